@@ -1,0 +1,1 @@
+"""The card game Shithead on a LAN, with no server."""

@@ -1,0 +1,1 @@
+"""The commands: parse options, wire the layers together, turn errors into sentences."""

@@ -1,0 +1,1 @@
+"""Discovery, links, and the trio loop that drives a table."""
