@@ -1,0 +1,41 @@
+"""Cards, written as they are everywhere else: `2C`, `10H`, `QS`, and the jokers `XR` and `XB`."""
+
+from typing import TypeAlias
+
+Card: TypeAlias = str
+Rank: TypeAlias = str
+
+JOKER: Rank = "X"
+RANKS: tuple[Rank, ...] = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
+SUITS = ("C", "D", "H", "S")
+SUIT_SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
+SUITED: tuple[Card, ...] = tuple(rank + suit for rank in RANKS for suit in SUITS)
+JOKERS: tuple[Card, ...] = ("XR", "XB")
+CARDS = SUITED + JOKERS
+
+FEWEST_SEATS = 2
+MOST_SEATS = 8
+_SEATS_FOR_TWO_DECKS = 6
+
+# Stand-ins for cards whose face is not known, one for each place in the largest deck. The referee
+# moves them about like any other card; a table swaps in the face before the face matters.
+HIDDEN: tuple[Card, ...] = tuple(f"?{slot}" for slot in range(2 * len(CARDS)))
+SLOT_OF = {card: slot for slot, card in enumerate(HIDDEN)}
+
+RANK_OF: dict[Card, Rank] = {card: card[:-1] for card in CARDS} | dict.fromkeys(HIDDEN, "?")
+
+_PLAIN_SUITS = str.maketrans("♣♦♥♠♧♢♡♤", "CDHSCDHS", "\ufe0e\ufe0f")
+
+
+def full_deck(seats: int, jokers: bool) -> list[Card]:
+    """Every card that a game with this many seats uses, unshuffled."""
+    decks = 2 if seats >= _SEATS_FOR_TWO_DECKS else 1
+    return list(CARDS if jokers else SUITED) * decks
+
+
+def read_card(text: str) -> Card | None:
+    """The card meant by `10H`, `10h`, `TH` or `10♥`; None if it is not a card."""
+    card = text.strip().translate(_PLAIN_SUITS).upper()
+    if card.startswith("T"):
+        card = "10" + card[1:]
+    return card if card in CARDS else None

@@ -1,0 +1,31 @@
+"""Who deals: whoever was "It" most recently, or else the loser of rock-paper-scissors."""
+
+from collections.abc import Callable, Mapping
+from typing import Literal, TypeAlias
+
+import msgspec
+
+Throw: TypeAlias = Literal["rock", "paper", "scissors"]
+_THROWS: tuple[Throw, ...] = ("rock", "paper", "scissors")
+_BEATEN_BY: dict[Throw, Throw] = {"rock": "paper", "paper": "scissors", "scissors": "rock"}
+
+
+class Dealer(msgspec.Struct, frozen=True):
+    """`throws` holds the deciding round by seat, and is empty when the dealer is "It"."""
+
+    seat: int
+    throws: dict[int, Throw]
+
+
+def choose_dealer(it_since: Mapping[int, int | None], below: Callable[[int], int]) -> Dealer:
+    """`it_since` has every seat that takes part, with the time it became "It" if it still is."""
+    titled = {seat: since for seat, since in it_since.items() if since is not None}
+    if titled:
+        return Dealer(max(titled, key=titled.__getitem__), {})
+    losers = list(it_since)
+    throws: dict[int, Throw] = {}
+    while len(losers) > 1:
+        throws = {seat: _THROWS[below(len(_THROWS))] for seat in losers}
+        thrown = set(throws.values())
+        losers = [seat for seat in losers if _BEATEN_BY[throws[seat]] in thrown] or losers
+    return Dealer(losers[0], throws)

@@ -1,0 +1,114 @@
+"""Events: together they tell everything that a move changed."""
+
+from typing import Literal, TypeAlias
+
+import msgspec
+
+from shithead_lan.game.cards import Card, Rank
+
+Place: TypeAlias = Literal["hand", "face_up", "face_down", "stock"]
+
+
+class _Event(msgspec.Struct, frozen=True, tag_field="event", omit_defaults=True, gc=False):
+    pass
+
+
+class Prepared(_Event, tag="prepared"):
+    seat: int
+    face_up: tuple[Card, ...]
+
+
+class Called(_Event, tag="called"):
+    """The opening call that was answered."""
+
+    seat: int
+    rank: Rank
+
+
+class Flipped(_Event, tag="flipped"):
+    """A blind or chance card was shown. `played` or `picked_up` follows."""
+
+    seat: int
+    card: Card
+    place: Literal["face_down", "stock"] = msgspec.field(name="from")
+    fits: bool
+
+
+class Played(_Event, tag="played"):
+    seat: int
+    cards: tuple[Card, ...]
+    place: Place = msgspec.field(name="from")
+
+
+class PickedUp(_Event, tag="picked_up"):
+    seat: int
+    cards: tuple[Card, ...]
+
+
+class Burned(_Event, tag="burned"):
+    seat: int
+    cards: tuple[Card, ...]
+
+
+class Drew(_Event, tag="drew"):
+    """Only the seat that drew is told the cards."""
+
+    seat: int
+    count: int
+    cards: tuple[Card, ...] | None = None
+
+
+class HandPassed(_Event, tag="hand_passed"):
+    """Only the giver and the receiver are told the cards."""
+
+    seat: int
+    to: int
+    count: int
+    cards: tuple[Card, ...] | None = None
+
+
+class Nominated(_Event, tag="nominated"):
+    seat: int
+    target: int
+
+
+class Reversed(_Event, tag="reversed"):
+    direction: int
+
+
+class Skipped(_Event, tag="skipped"):
+    seat: int
+
+
+class Out(_Event, tag="out"):
+    seat: int
+
+
+class Departed(_Event, tag="departed"):
+    seat: int
+
+
+Event: TypeAlias = (
+    Prepared
+    | Called
+    | Flipped
+    | Played
+    | PickedUp
+    | Burned
+    | Drew
+    | HandPassed
+    | Nominated
+    | Reversed
+    | Skipped
+    | Out
+    | Departed
+)
+
+
+def seen_by(event: Event, seat: int | None) -> Event:
+    """The event without the cards that this seat, or a spectator (None), does not see."""
+    if type(event) is Drew and seat != event.seat:
+        return Drew(event.seat, event.count)
+    if type(event) is HandPassed and seat not in (event.seat, event.to):
+        return HandPassed(event.seat, event.to, event.count)
+    return event

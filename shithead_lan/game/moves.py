@@ -1,0 +1,69 @@
+"""Moves, in the one shape that travels from a bot to its peer and from peer to peer."""
+
+from typing import TypeAlias
+
+import msgspec
+
+from shithead_lan.errors import Failure
+from shithead_lan.game.cards import Card, read_card
+from shithead_lan.text import quoted
+
+
+class IllegalMove(Failure):
+    """The rules refuse a move. The message says why."""
+
+
+class _Move(msgspec.Struct, frozen=True, tag_field="do", omit_defaults=True, gc=False):
+    pass
+
+
+class Prepare(_Move, tag="prepare"):
+    """Choose the three cards that lie face up."""
+
+    face_up: tuple[Card, ...]
+
+
+class Play(_Move, tag="play"):
+    """Lay one or more cards of one rank."""
+
+    cards: tuple[Card, ...]
+
+
+class PickUp(_Move, tag="pick_up"):
+    """Take the pile, and under `pick_up_takes_face_up` one face-up card with it."""
+
+    cards: tuple[Card, ...] = ()
+
+
+class Blind(_Move, tag="blind"):
+    """Flip a face-down card. `index` counts those that are left."""
+
+    index: int
+
+
+class Chance(_Move, tag="chance"):
+    """Flip the top card of the stock."""
+
+
+class Nominate(_Move, tag="nominate"):
+    """Name the seat that must answer with a wild card."""
+
+    seat: int
+
+
+Move: TypeAlias = Prepare | Play | PickUp | Blind | Chance | Nominate
+
+
+def respelled(move: Move) -> Move:
+    """The move with cards such as `th` or `10♥` in their standard spelling."""
+    match move:
+        case Prepare(cards) | Play(cards) | PickUp(cards):
+            return type(move)(tuple(map(_respelled_card, cards)))
+    return move
+
+
+def _respelled_card(text: str) -> Card:
+    card = read_card(text)
+    if card is None:
+        raise IllegalMove(f"{quoted(text)} is not a card; cards look like 7H, 10C or QS")
+    return card
