@@ -13,19 +13,19 @@ class _Event(msgspec.Struct, frozen=True, tag_field="event", omit_defaults=True,
     pass
 
 
-class Prepared(_Event, tag="prepared"):
+class Prepared(_Event, frozen=True, tag="prepared"):
     seat: int
     face_up: tuple[Card, ...]
 
 
-class Called(_Event, tag="called"):
+class Called(_Event, frozen=True, tag="called"):
     """The opening call that was answered."""
 
     seat: int
     rank: Rank
 
 
-class Flipped(_Event, tag="flipped"):
+class Flipped(_Event, frozen=True, tag="flipped"):
     """A blind or chance card was shown. `played` or `picked_up` follows."""
 
     seat: int
@@ -34,23 +34,23 @@ class Flipped(_Event, tag="flipped"):
     fits: bool
 
 
-class Played(_Event, tag="played"):
+class Played(_Event, frozen=True, tag="played"):
     seat: int
     cards: tuple[Card, ...]
     place: Place = msgspec.field(name="from")
 
 
-class PickedUp(_Event, tag="picked_up"):
+class PickedUp(_Event, frozen=True, tag="picked_up"):
     seat: int
     cards: tuple[Card, ...]
 
 
-class Burned(_Event, tag="burned"):
+class Burned(_Event, frozen=True, tag="burned"):
     seat: int
     cards: tuple[Card, ...]
 
 
-class Drew(_Event, tag="drew"):
+class Drew(_Event, frozen=True, tag="drew"):
     """Only the seat that drew is told the cards."""
 
     seat: int
@@ -58,7 +58,7 @@ class Drew(_Event, tag="drew"):
     cards: tuple[Card, ...] | None = None
 
 
-class HandPassed(_Event, tag="hand_passed"):
+class HandPassed(_Event, frozen=True, tag="hand_passed"):
     """Only the giver and the receiver are told the cards."""
 
     seat: int
@@ -67,24 +67,24 @@ class HandPassed(_Event, tag="hand_passed"):
     cards: tuple[Card, ...] | None = None
 
 
-class Nominated(_Event, tag="nominated"):
+class Nominated(_Event, frozen=True, tag="nominated"):
     seat: int
     target: int
 
 
-class Reversed(_Event, tag="reversed"):
+class Reversed(_Event, frozen=True, tag="reversed"):
     direction: int
 
 
-class Skipped(_Event, tag="skipped"):
+class Skipped(_Event, frozen=True, tag="skipped"):
     seat: int
 
 
-class Out(_Event, tag="out"):
+class Out(_Event, frozen=True, tag="out"):
     seat: int
 
 
-class Departed(_Event, tag="departed"):
+class Departed(_Event, frozen=True, tag="departed"):
     seat: int
 
 

@@ -17,35 +17,35 @@ class _Move(msgspec.Struct, frozen=True, tag_field="do", omit_defaults=True, gc=
     pass
 
 
-class Prepare(_Move, tag="prepare"):
+class Prepare(_Move, frozen=True, tag="prepare"):
     """Choose the three cards that lie face up."""
 
     face_up: tuple[Card, ...]
 
 
-class Play(_Move, tag="play"):
+class Play(_Move, frozen=True, tag="play"):
     """Lay one or more cards of one rank."""
 
     cards: tuple[Card, ...]
 
 
-class PickUp(_Move, tag="pick_up"):
+class PickUp(_Move, frozen=True, tag="pick_up"):
     """Take the pile, and under `pick_up_takes_face_up` one face-up card with it."""
 
     cards: tuple[Card, ...] = ()
 
 
-class Blind(_Move, tag="blind"):
+class Blind(_Move, frozen=True, tag="blind"):
     """Flip a face-down card. `index` counts those that are left."""
 
     index: int
 
 
-class Chance(_Move, tag="chance"):
+class Chance(_Move, frozen=True, tag="chance"):
     """Flip the top card of the stock."""
 
 
-class Nominate(_Move, tag="nominate"):
+class Nominate(_Move, frozen=True, tag="nominate"):
     """Name the seat that must answer with a wild card."""
 
     seat: int
