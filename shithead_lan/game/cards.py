@@ -7,6 +7,8 @@ Rank: TypeAlias = str
 
 JOKER: Rank = "X"
 RANKS: tuple[Rank, ...] = ("2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A")
+_RANK_WORDS = "two three four five six seven eight nine ten jack queen king ace joker"
+RANK_WORDS: dict[Rank, str] = dict(zip((*RANKS, JOKER), _RANK_WORDS.split(), strict=True))
 SUITS = ("C", "D", "H", "S")
 SUIT_SYMBOLS = dict(zip(SUITS, "♣♦♥♠", strict=True))
 SUITED: tuple[Card, ...] = tuple(rank + suit for rank in RANKS for suit in SUITS)
