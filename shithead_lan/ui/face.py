@@ -1,0 +1,32 @@
+"""What every face is given: an evening to run, and a look."""
+
+import sys
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+if TYPE_CHECKING:
+    import trio
+
+    from shithead_lan.table.intents import Intent
+    from shithead_lan.table.scene import Scene
+
+# Runs a table under trio: shows a scene on every change, reads intents, and returns when the
+# evening is over. Showing a scene never blocks.
+Evening: TypeAlias = Callable[
+    [Callable[["Scene"], None], "trio.MemoryReceiveChannel[Intent]"], Awaitable[None]
+]
+
+
+class Look(NamedTuple):
+    """`pace` is the seconds for which the full screen shows each move of another seat."""
+
+    ascii: bool = False
+    pace: float = 0.7
+
+    def for_stdout(self) -> "Look":
+        """This look, or its ASCII form if stdout has no way to write a card."""
+        try:
+            "♠╭".encode(getattr(sys.stdout, "encoding", None) or "ascii")
+        except (UnicodeError, LookupError):
+            return self._replace(ascii=True)
+        return self

@@ -1,0 +1,82 @@
+"""Running an evening for a face, and the ways in which it can be brought to an end."""
+
+import contextlib
+import signal
+import sys
+from collections.abc import Callable, Iterator
+
+import trio
+
+from shithead_lan.errors import Failure
+from shithead_lan.table.intents import Intent, Leave
+from shithead_lan.table.scene import Scene
+from shithead_lan.ui.face import Evening
+from shithead_lan.ui.table_talk import in_game
+
+_GOODBYE_SECONDS = 5
+_MOST_INTENTS_WAITING = 64
+
+
+class Sitting:
+    """One run of an evening. Every method is for trio's thread."""
+
+    def __init__(self, evening: Evening, show: Callable[[Scene], None]) -> None:
+        self.scene = Scene(stage="searching")
+        self.leaving = False
+        # Raised once the evening has returned, if it was cut short for a reason worth telling.
+        self.complaint: Failure | None = None
+        self._evening = evening
+        self._show = show
+        self._scope = trio.CancelScope()
+        self._send, self._intents = trio.open_memory_channel[Intent](_MOST_INTENTS_WAITING)
+
+    async def run(self) -> None:
+        with self._scope:
+            await self._evening(self._see, self._intents)
+        if self.complaint:
+            raise self.complaint
+
+    def send(self, intent: Intent) -> None:
+        if isinstance(intent, Leave) and not self.leaving:
+            self.leaving = True
+            self._scope.deadline = trio.current_time() + _GOODBYE_SECONDS
+        with contextlib.suppress(trio.WouldBlock, trio.BrokenResourceError):
+            self._send.send_nowait(intent)
+
+    def cancel(self) -> None:
+        """Stop with no goodbye, so that the seat is held and the game can be resumed."""
+        self._scope.cancel()
+
+    def terminate(self) -> None:
+        if in_game(self.scene) and not self.leaving:
+            self.complaint = Failure("Stopped in mid-game. Go back to it with: shithead-lan resume")
+        self.cancel()
+
+    def _see(self, scene: Scene) -> None:
+        self.scene = scene
+        self._show(scene)
+
+
+def stop_signals() -> list[signal.Signals]:
+    """The signals that end a sitting with no goodbye, but for those that `nohup` has turned off."""
+    if sys.platform == "win32":
+        wanted = [signal.SIGTERM, signal.SIGBREAK]
+    else:
+        wanted = [signal.SIGTERM, signal.SIGHUP]
+    return [number for number in wanted if signal.getsignal(number) != signal.SIG_IGN]
+
+
+@contextlib.contextmanager
+def failures_ungrouped() -> Iterator[None]:
+    """Nurseries wrap what they raise, and a Failure must reach the command line bare."""
+    try:
+        yield
+    except BaseExceptionGroup as group:
+        found, others = group.split(Failure)
+        if others is not None:
+            raise
+        first: BaseException | None = found
+        while isinstance(first, BaseExceptionGroup):
+            first = first.exceptions[0]
+        assert first is not None
+        raise first from None

@@ -1,0 +1,117 @@
+"""The evening in words: who is in a seat, the news, and how a game ended."""
+
+import math
+import time
+from collections.abc import Iterator
+
+from shithead_lan.game.explanation import loser_title
+from shithead_lan.table.result import Result
+from shithead_lan.table.scene import Chair, Dealt, Happened, News, Notice, Said, Scene
+from shithead_lan.text import counted, listed
+from shithead_lan.ui.words import Narrator, Told
+
+AUDITS = {
+    "clean": "Audit clean: every shuffle, card and claim was checked.",
+    "incomplete": "Audit incomplete: some cards could not be checked. Nobody is accused.",
+    "failed": "Audit failed: somebody cheated.",
+}
+CUT_OFF = "Most of the table has vanished; it may be this computer that is cut off."
+_ENDINGS = {
+    "stalemate": "Stalemate: the cards were going round in circles, so fewest cards wins.",
+    "walkover": "The game ended because too few players were left.",
+    "void": "The game is void and counts for nobody.",
+}
+_ORDINALS = ("1st", "2nd", "3rd", "4th", "5th", "6th", "7th", "8th")
+
+
+def ordinal(place: int) -> str:
+    """Places count from 0."""
+    return _ORDINALS[place]
+
+
+def seconds_until(moment: float) -> int:
+    return max(0, math.ceil(moment - time.monotonic()))
+
+
+def tell_news(scene: Scene, news: News) -> Iterator[Told]:
+    """The news that every face keeps in its account of the evening."""
+    match news:
+        case Dealt():
+            yield from Narrator.of(scene).deal(news)
+        case Happened(events):
+            yield from Narrator.of(scene).tell(events)
+        case Said(name, text):
+            yield Told(f"<{name}> {text}", "chat")
+        case Notice(text):
+            yield Told(text, "twist")
+
+
+def about(chair: Chair, scene: Scene) -> list[str]:
+    """What there is to know about somebody in the lobby."""
+    notes = {
+        "you": chair.mine and not chair.run_by,
+        "host": chair.hosts and scene.join_command,
+        f"{chair.bot} bot" + (f", run by {chair.run_by}" if chair.run_by else ""): chair.bot,
+        loser_title(scene.next_rules): chair.is_it,
+        "away": chair.presence == "away",
+        "not ready": not chair.ready,
+    }
+    return [note for note, applies in notes.items() if applies]
+
+
+def lobby_status(scene: Scene) -> str:
+    """What the next game is waiting for."""
+    if unready := [chair.name for chair in scene.lobby if not chair.ready]:
+        return f"Waiting for {listed(unready)} to be ready."
+    if scene.starts_at and scene.starts_at > len(scene.lobby):
+        missing = counted(scene.starts_at - len(scene.lobby), "more player")
+        return f"The game starts when there {'is' if missing[0] == '1' else 'are'} {missing}."
+    if len(scene.lobby) < 2:
+        return "Waiting for somebody to play with."
+    if scene.hosting:
+        return "Start when everybody is here."
+    host = next((chair.name for chair in scene.lobby if chair.hosts), "the host")
+    return f"Waiting for {host} to start the game."
+
+
+def wants_rematch_answer(scene: Scene) -> bool:
+    return scene.stage == "over" and any(c.mine and not c.ready for c in scene.lobby)
+
+
+def in_game(scene: Scene) -> bool:
+    """Whether leaving now would give up a seat that still has cards."""
+    view = scene.view
+    if view is None or view.seat is None or scene.stage not in ("dealing", "playing"):
+        return False
+    return view.seat not in view.out + view.departed
+
+
+def crowning(scene: Scene, result: Result) -> list[str]:
+    """Who lost and who won, or why nobody did."""
+    me = scene.view.seat if scene.view else None
+    lines = []
+    if result.it is not None:
+        who = "You are" if result.it == me else f"{result.players[result.it].name} is"
+        lines.append(f"{who} {loser_title(scene.rules)}!")
+    if result.ranking and result.ending != "walkover":
+        first = result.ranking[0]
+        who = "You have" if first == me else f"{result.players[first].name} has"
+        lines.append(f"{who} magic fingers.")
+    if result.ending in _ENDINGS:
+        lines.append(_ENDINGS[result.ending])
+    return lines
+
+
+def fate(result: Result, seat: int) -> str:
+    return "cheated" if seat in result.cheated else "left" if seat in result.departed else ""
+
+
+def tell_result(scene: Scene, result: Result) -> list[str]:
+    lines = [" ".join([f"Game {result.game} is over.", *crowning(scene, result)])]
+    for place, seat in enumerate(result.ranking):
+        tally, note = scene.chairs[seat].tally, fate(result, seat)
+        lines.append(
+            f"  {ordinal(place)} {result.players[seat].name}{f' ({note})' if note else ''}: "
+            f"first {tally.first} and last {tally.last} in {counted(tally.games, 'game')}"
+        )
+    return [*lines, AUDITS[result.audit], *result.findings]

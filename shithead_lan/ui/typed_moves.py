@@ -1,0 +1,134 @@
+"""Reading a move as people type it: `7`, `7 7`, `7h 7d`, `t`, `all 7`, `pick up`, `flip 2`."""
+
+import re
+from collections.abc import Sequence
+
+from shithead_lan.game.cards import JOKER, RANK_OF, RANKS, Card, Rank, read_card
+from shithead_lan.game.moves import (
+    Blind,
+    Chance,
+    IllegalMove,
+    Move,
+    Nominate,
+    PickUp,
+    Play,
+    Prepare,
+)
+from shithead_lan.game.view import View
+from shithead_lan.players.seated import suggested_prepare
+from shithead_lan.table.scene import Scene
+from shithead_lan.text import quoted
+from shithead_lan.ui.choosing import cards_in_use, check_choice, my_view
+from shithead_lan.ui.words import Narrator
+
+_RANK_WORDS = {rank.lower(): rank for rank in (*RANKS, JOKER)} | {
+    "t": "10",
+    "ten": "10",
+    "jack": "J",
+    "queen": "Q",
+    "king": "K",
+    "ace": "A",
+    "one": "A",
+    "1": "A",
+    "joker": JOKER,
+}
+_PICK_UP = re.compile(r"(?:pick[ _-]?up|pick|take|p)\b(?: (?:the )?pile)?(?: with)?(.*)")
+_FLIP = re.compile(r"(?:flip|blind|f) ?([0-9]{0,2})")
+_RUN = re.compile(r"(10|[2-9tjqka])\1+")
+
+
+def read_rank(word: str) -> Rank | None:
+    return _RANK_WORDS.get(word.lower())
+
+
+def read_move(scene: Scene, line: str) -> Move:
+    """The legal move that the line means. Raises IllegalMove with the reason if there is none."""
+    view = my_view(scene)
+    text = " ".join(line.lower().replace(",", " ").split())
+    move: Move
+    if view.phase == "prepare":
+        move = _read_prepare(scene, view, text)
+    elif view.phase == "nominate":
+        move = Nominate(_read_seat(scene, view, " ".join(line.lower().split())))
+    else:
+        move = _read_turn(scene, text)
+    check_choice(scene, move)
+    return move
+
+
+def _read_prepare(scene: Scene, view: View, text: str) -> Move:
+    assert view.seat is not None
+    if text in ("ok", "y", "yes"):
+        return suggested_prepare(scene.rules, view)
+    if text in ("keep", "n", "no"):
+        return Prepare(view.seats[view.seat].face_up)
+    return Prepare(_read_cards(scene, text.removeprefix("prepare ").split()))
+
+
+def _read_seat(scene: Scene, view: View, text: str) -> int:
+    text = text.removeprefix("nominate ")
+    if text in ("me", "myself") and view.seat is not None:
+        return view.seat
+    return read_seat([chair.name for chair in scene.chairs], text)
+
+
+def read_seat(names: Sequence[str], text: str) -> int:
+    """The seat meant by its number counted from 1, a name, or the start of one."""
+    folded, word = [name.casefold() for name in names], text.casefold()
+    numbers = [str(seat + 1) for seat in range(len(names))]
+    for spellings in (numbers, folded):
+        if word in spellings:
+            return spellings.index(word)
+    starting = [seat for seat, name in enumerate(folded) if name.startswith(word)]
+    if len(starting) != 1:
+        raise IllegalMove(f"{quoted(text)} names no one seat; type a name or a seat's number")
+    return starting[0]
+
+
+def _read_turn(scene: Scene, text: str) -> Move:
+    if pick_up := _PICK_UP.fullmatch(text):
+        return PickUp(_read_cards(scene, pick_up[1].split()))
+    if text in ("chance", "c"):
+        return Chance()
+    if flip := _FLIP.fullmatch(text if cards_in_use(scene) or not text.isdigit() else f"f{text}"):
+        return Blind(int(flip[1] or 1) - 1)
+    words = text.removeprefix("play ").split()
+    if not cards_in_use(scene):
+        return Play(())
+    if "all" in words and len(words) == 2:
+        words.remove("all")
+        rank = RANK_OF[_read_cards(scene, [words[0].removesuffix("s")])[0]]
+        return Play(tuple(card for card in cards_in_use(scene) if RANK_OF[card] == rank))
+    return Play(_read_cards(scene, words))
+
+
+def _read_cards(scene: Scene, words: list[str]) -> tuple[Card, ...]:
+    """Cards named in full, then for each bare rank a card of mine that has no power of its own."""
+    words = [part for word in words for part in _split_run(word)]
+    named = [_named_card(word) for word in words if not read_rank(word)]
+    spare = sorted(cards_in_use(scene), key=lambda card: bool(scene.rules.powers.get(card)))
+    for card in named:
+        if card in spare:
+            spare.remove(card)
+    for rank in filter(None, map(read_rank, words)):
+        found = next((card for card in spare if RANK_OF[card] == rank), None)
+        if found is None:
+            held = sum(RANK_OF[card] == rank for card in cards_in_use(scene))
+            name = Narrator.of(scene).rank(rank)
+            amount = f"only {held} of the {name}s" if held else f"no {name}"
+            raise IllegalMove(f"you have {amount} to choose from")
+        spare.remove(found)
+        named.append(found)
+    return tuple(named)
+
+
+def _split_run(word: str) -> list[str]:
+    run = _RUN.fullmatch(word)
+    return [run[1]] * (len(word) // len(run[1])) if run else [word]
+
+
+def _named_card(word: str) -> Card:
+    card = read_card(word) or read_card(re.sub("^1", "A", word))
+    if card is None:
+        raise IllegalMove(f'{quoted(word)} is not a card or a command; type "help" for both')
+    return card

@@ -1,0 +1,184 @@
+"""The game in words, the same on every face."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal, NamedTuple, TypeAlias
+
+from shithead_lan.game import events as ev
+from shithead_lan.game.cards import RANK_OF, Card, Rank
+from shithead_lan.game.explanation import power_label, rank_name
+from shithead_lan.game.moves import Blind, Chance, Move, Nominate, PickUp, Play, Prepare
+from shithead_lan.game.rulebook import Rulebook
+from shithead_lan.game.rules import POWERS, Rules
+from shithead_lan.game.view import View
+from shithead_lan.table.scene import Dealt, Scene
+from shithead_lan.text import counted, listed
+from shithead_lan.ui.lettering import card_face
+
+Tone: TypeAlias = Literal["plain", "quiet", "good", "bad", "burn", "twist", "chat"]
+
+_MOST_CARDS_NAMED = 4
+_books: list[Rulebook] = []
+
+
+class Told(NamedTuple):
+    """A sentence. One with a `headline` is worth looking up for."""
+
+    text: str
+    tone: Tone = "plain"
+    headline: str = ""
+
+
+def rulebook(rules: Rules) -> Rulebook:
+    """The rulebook, kept from one scene to the next because it takes a while to work out."""
+    if not _books or _books[0].rules != rules:
+        _books[:] = [Rulebook(rules)]
+    return _books[0]
+
+
+class Narrator:
+    """Speaks to seat `me`, or to a spectator when that is None."""
+
+    def __init__(self, rules: Rules, names: Sequence[str], me: int | None) -> None:
+        self.rules = rules
+        self.names = names
+        self.me = me
+
+    @classmethod
+    def of(cls, scene: Scene) -> "Narrator":
+        me = scene.view.seat if scene.view else None
+        return cls(scene.rules, [chair.name for chair in scene.chairs], me)
+
+    def who(self, seat: int) -> str:
+        return "You" if seat == self.me else self.names[seat]
+
+    def whom(self, seat: int) -> str:
+        return "you" if seat == self.me else self.names[seat]
+
+    def cards(self, cards: Iterable[Card]) -> str:
+        return " ".join(card_face(self.rules, card) for card in cards)
+
+    def rank(self, rank: Rank) -> str:
+        return rank_name(self.rules, rank)
+
+    def powers(self, card: Card) -> list[str]:
+        has = rulebook(self.rules).powers.get(card, frozenset())
+        return [power_label(power) for power in POWERS if power in has]
+
+    def demand(self, view: View) -> tuple[str, str]:
+        """What the next card must be, and why."""
+        if view.must == "wild":
+            return "a magic card", "nominated"
+        if view.must:
+            return f"{self.rank(view.must)}s", "the opening call"
+        if view.top is None:
+            return "any card", "the pile is see-through" if view.pile else "the pile is empty"
+        top, rank = self.cards([view.top]), self.rank(RANK_OF[view.top])
+        beneath = "" if view.top == view.pile[-1] else f"{self.cards(view.pile[-1:])} shows {top}"
+        match rulebook(self.rules).demand(view.top):
+            case "reset":
+                return "any card", beneath or f"{top} resets the pile"
+            case "lower":
+                return f"lower than {rank}", beneath or f"{top} asks for lower"
+            case "lower_or_equal":
+                return f"{rank} or lower", beneath or f"{top} asks for lower"
+        return f"{rank} or higher", beneath
+
+    def move(self, move: Move) -> str:
+        """A move as advice: `play 7♥ 7♦`."""
+        match move:
+            case Prepare(cards):
+                return f"put {self.cards(cards)} face up"
+            case Play(cards):
+                return f"play {self.cards(cards)}"
+            case PickUp(cards):
+                return f"pick up the pile with {self.cards(cards)}" if cards else "pick up the pile"
+            case Blind(index):
+                return f"flip face-down card {index + 1}"
+            case Chance():
+                return "take a chance on the stock"
+            case Nominate(seat):
+                return f"nominate {'yourself' if seat == self.me else self.names[seat]}"
+
+    def deal(self, dealt: Dealt) -> Iterator[Told]:
+        shuffles = counted(dealt.shuffles, "shuffle")
+        if dealt.again:
+            yield Told(f"The unseen cards were dealt again: {shuffles} verified.", "good")
+            return
+        yield Told(f"Game {dealt.game}. Fair deal: {shuffles} verified.", "good")
+        seat, throws = dealt.dealer.seat, dealt.dealer.throws
+        beaten_by = next((throw for throw in throws.values() if throw != throws[seat]), None)
+        why = f"{throws[seat]} lost to {beaten_by}" if beaten_by else "for losing last time"
+        yield Told(f"{self.who(seat)} dealt ({why}).", "quiet")
+
+    def tell(self, events: Sequence[ev.Event]) -> Iterator[Told]:
+        passes = [event for event in events if isinstance(event, ev.HandPassed)]
+        for event in events:
+            if passes and event is passes[0]:
+                yield self._passing(passes)
+            elif told := self._event(event):
+                yield told
+
+    def _event(self, event: ev.Event) -> Told | None:
+        match event:
+            case ev.Prepared(seat, cards):
+                return Told(f"{self.who(seat)} put {self.cards(cards)} face up.", "quiet")
+            case ev.Called(seat, rank):
+                return Told(f"The opening call for {self.rank(rank)}s fell to {self.whom(seat)}.")
+            case ev.Flipped():
+                return self._flip(event)
+            case ev.Played(seat, cards, "hand" | "face_up"):
+                return Told(f"{self.who(seat)} played {self.cards(cards)}.")
+            case ev.PickedUp(seat, cards):
+                few = len(cards) <= _MOST_CARDS_NAMED
+                taken = self.cards(cards) if few else counted(len(cards), "card")
+                return Told(f"{self.who(seat)} picked up {taken}.", "bad")
+            case ev.Burned(seat, cards):
+                text = f"{self.who(seat)} burned the pile of {counted(len(cards), 'card')}."
+                return Told(text, "burn", "BURN!")
+            case ev.Drew(seat, _, cards) if cards and seat == self.me:
+                return Told(f"You drew {self.cards(cards)}.", "quiet")
+            case ev.Nominated(seat, target):
+                text = f"{self.who(seat)} nominated {self.whom(target)}: a magic card, or pick up."
+                return Told(text, "twist", "NOMINATED!")
+            case ev.Reversed():
+                return Told("Play now runs the other way.", "twist", "REVERSE!")
+            case ev.Skipped(seat):
+                return Told(f"{self.who(seat)} missed a turn.", "twist", "SKIP!")
+            case ev.Out(seat):
+                return Told(f"{self.who(seat)} went out.", "good", "OUT!")
+            case ev.Departed(seat):
+                return Told(f"{self.who(seat)} left the game.", "bad")
+        return None
+
+    def _flip(self, flip: ev.Flipped) -> Told:
+        source = "blind" if flip.place == "face_down" else "off the stock"
+        text = f"{self.who(flip.seat)} flipped {self.cards([flip.card])} {source}"
+        if flip.fits:
+            return Told(f"{text}, and it fits.", "good", "IT FITS!")
+        return Told(f"{text}: no luck.", "bad", "NO LUCK!")
+
+    def _passing(self, passes: list[ev.HandPassed]) -> Told:
+        text = "Every hand was passed on."
+        for passed in passes:
+            if passed.to == self.me:
+                got = counted(passed.count, "card")
+                text = f"Hands were passed: you got {got} from {self.names[passed.seat]}."
+        return Told(text, "twist", "PASS HANDS!")
+
+    def waiting_for(self, view: View) -> str:
+        if view.phase == "prepare":
+            return "Waiting for the others to choose their face-up cards."
+        if view.turn is None:
+            return "The dealer is calling for the first card."
+        doing = "nominate" if view.phase == "nominate" else "play"
+        return f"{self.who(view.turn)} to {doing}."
+
+    def shuffle(self, scene: Scene) -> str:
+        """How far the shuffle has come."""
+        if not scene.shuffling or scene.shuffling.done >= len(scene.shuffling.peers):
+            return "Dealing."
+        peers, done = scene.shuffling.peers, scene.shuffling.done
+        return f"{peers[done]} is shuffling ({done + 1} of {len(peers)})."
+
+    def names_of(self, seats: Iterable[int]) -> str:
+        return listed(self.names[seat] for seat in seats)
