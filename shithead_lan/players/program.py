@@ -1,0 +1,190 @@
+"""A bot that is a program: our side of the bot protocol."""
+
+import time
+from collections.abc import Callable, Sequence
+from pathlib import PurePath
+
+import msgspec
+
+from shithead_lan.game.events import Event
+from shithead_lan.game.moves import IllegalMove, Move, respelled
+from shithead_lan.game.position import Ending
+from shithead_lan.game.referee import Referee
+from shithead_lan.game.view import imagine
+from shithead_lan.limits import LINE_BYTES, NAME_CHARACTERS
+from shithead_lan.players.bot_log import BotLog
+from shithead_lan.players.messages import (
+    PROTOCOL,
+    End,
+    Error,
+    Hello,
+    HelloReply,
+    MoveReply,
+    Start,
+    ToBot,
+    Turn,
+)
+from shithead_lan.players.pipes import Ended, LineTooLong, Pipes
+from shithead_lan.players.player import Fault, Faulted, FaultKind, Look, Pause, Player, Warn
+from shithead_lan.players.replies import Malformed, Reply, as_message, as_reply, looks_like, shown
+from shithead_lan.text import tidy
+
+HELLO_SECONDS = 10.0
+
+_encode = msgspec.json.Encoder().encode
+_SHAPES = {
+    HelloReply: 'Answer with one line of JSON: {"type":"hello","protocol":1,"name":"mybot"}.',
+    MoveReply: 'Answer with one line of JSON: {"type":"move","id":ID,"move":MOVE}, '
+    'with the turn\'s "id" and one of its "legal" moves.',
+}
+_FLUSH = "End each answer with a newline and flush stdout"
+
+
+class Program(Player):
+    """After a crash the program stays stopped, until `greet` starts it again."""
+
+    def __init__(
+        self, arguments: Sequence[str], log: BotLog | None, warn: Warn, pause: Pause
+    ) -> None:
+        super().__init__(pause)
+        self.name = tidy(PurePath(arguments[-1]).stem, NAME_CHARACTERS) or "bot"
+        self._arguments, self._log, self._warn = arguments, log, warn
+        self._pipes: Pipes | None = None
+        self._turn = 0
+        self._request = b""
+        self._stuck = self._warned = False
+
+    def greet(self) -> None:
+        """Start the program, unless it is running and answering. May raise OSError too."""
+        if self._pipes and not self._stuck:
+            return
+        self._stop()
+        self._pipes, self._stuck = Pipes(self._arguments, self._log, self._pause), True
+        hello = self._ask(Hello(PROTOCOL), HelloReply, HELLO_SECONDS)
+        if hello.protocol != PROTOCOL:
+            cause = f"asked for version {hello.protocol} of the protocol, which was not offered"
+            raise self._fault("malformed", cause, _SHAPES[HelloReply])
+        self.name, self._stuck = tidy(hello.name, NAME_CHARACTERS) or self.name, False
+
+    def start(
+        self, referee: Referee, game: int, seat: int, players: Sequence[str], seed: int
+    ) -> None:
+        self._referee, self._game = referee, game
+        self._send(Start(game, seat, tuple(players), referee.rules, seed))
+
+    def choose(self, legal: Sequence[Move], idle: int, look: Look) -> Move:
+        sight = look()
+        self._turn += 1
+        turn = Turn(
+            self._turn,
+            self._game,
+            max(1, round(sight.seconds * 1000)),
+            self._referee.rules,
+            sight.view,
+            tuple(sight.events),
+            tuple(legal),
+        )
+        try:
+            move = self._ask(turn, MoveReply, sight.seconds).move
+            self._stuck = False
+            return move if move in legal else self._checked(move, turn)
+        except Faulted as faulted:
+            fault = faulted.fault
+            self._send(Error(turn.id, fault.fault, f"The bot {fault.cause}. {fault.fix}"))
+            raise
+
+    def end(self, ranking: Sequence[int], ending: Ending, look: Callable[[], list[Event]]) -> None:
+        self._send(End(self._game, tuple(ranking), ending, tuple(look())))
+
+    def close(self) -> None:
+        try:
+            self._stop()
+        finally:
+            if self._log:
+                self._log.close()
+
+    def _stop(self) -> None:
+        pipes, self._pipes = self._pipes, None
+        if pipes:
+            pipes.close(patient=not self._stuck)
+
+    def _send(self, message: ToBot) -> bytes:
+        line = _encode(message)
+        if self._pipes:
+            self._pipes.send(line)
+        return line
+
+    def _checked(self, move: Move, turn: Turn) -> Move:
+        try:
+            move = respelled(move)
+            self._referee.check(imagine(turn.view), move)
+        except IllegalMove as refusal:
+            fix = 'Answer with one of the moves in the turn\'s "legal" list.'
+            raise self._fault("illegal_move", f"made an illegal move: {refusal}", fix) from None
+        return move
+
+    def _ask(self, request: ToBot, wanted: type[Reply], seconds: float) -> Reply:
+        pipes = self._pipes
+        assert pipes, "a program that has crashed must be greeted again"
+        self._request = self._send(request)
+        deadline = time.monotonic() + seconds
+        attempt = b""
+        try:
+            while True:
+                line = pipes.receive(deadline)
+                if reply := self._read(pipes, line, wanted):
+                    return reply
+                attempt = line if looks_like(line, wanted) and not as_message(line) else attempt
+        except Malformed as malformed:
+            raise self._fault("malformed", str(malformed), _SHAPES[wanted]) from None
+        except LineTooLong:
+            cause = f"wrote a line of more than {LINE_BYTES // 1024} KiB"
+            raise self._fault("malformed", cause, "Print debug text to stderr.") from None
+        except TimeoutError:
+            raise self._silence(pipes, attempt, wanted, seconds) from None
+        except Ended:
+            raise self._crash(pipes) from None
+
+    def _read(self, pipes: Pipes, line: bytes, wanted: type[Reply]) -> Reply | None:
+        message = as_message(line)
+        if self._log:
+            self._log.write(pipes.pid, "<" if message else "#", line)
+        if message:
+            return as_reply(line, message, wanted, self._turn if wanted is MoveReply else 0)
+        if not self._warned and line.strip():
+            self._warned = True
+            self._warn(
+                f"{self.name} printed {shown(line)} on stdout. "
+                "Such lines are skipped; print debug text to stderr."
+            )
+        return None
+
+    def _silence(
+        self, pipes: Pipes, attempt: bytes, wanted: type[Reply], seconds: float
+    ) -> Faulted:
+        self._stuck = True
+        if attempt:
+            cause = f"answered {shown(attempt)}, which is not JSON"
+            return self._fault("malformed", cause, _SHAPES[wanted])
+        cause = f"did not answer {'hello ' if wanted is HelloReply else ''}within {seconds:.3g} s"
+        if looks_like(pipes.unfinished_line, wanted):
+            return self._fault("timeout", f"{cause}: its line has no newline", f"{_FLUSH}.")
+        if wanted is HelloReply:
+            return self._fault("timeout", cause, f"{_FLUSH}, and read stdin a line at a time.")
+        return self._fault("timeout", cause, f"{_FLUSH}; if it is just slow, raise --bot-seconds.")
+
+    def _crash(self, pipes: Pipes) -> Faulted:
+        self._pipes = None
+        status = pipes.close(patient=True)
+        if status is None:
+            cause = "closed its stdout"
+        else:
+            cause = f"exited with status {status}" if status >= 0 else f"died of signal {-status}"
+        fix = "Keep reading stdin until it closes: one process plays many games."
+        if status and pipes.stderr_tail():
+            fix = "Mend the error that it printed on stderr."
+        return Faulted(Fault("crashed", cause, fix, self._request.decode(), pipes.stderr_tail()))
+
+    def _fault(self, kind: FaultKind, cause: str, fix: str) -> Faulted:
+        stderr = self._pipes.stderr_tail() if self._pipes else ()
+        return Faulted(Fault(kind, cause, fix, self._request.decode(), stderr))
