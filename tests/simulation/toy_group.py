@@ -1,4 +1,4 @@
-"""A fast stand-in for the group, with no security: a point is its own logarithm.
+"""A fast stand-in for the group, with no security: a point is a number modulo the order.
 
 The real proof code runs on it unchanged, and still refuses a wrong shuffle or lock.
 """
@@ -15,14 +15,14 @@ _hashed_points = functools.cache(transcript.hashed_points.__wrapped__)
 def install(monkeypatch, rng):
     """Until the monkeypatch is undone, use toy arithmetic and take proofs' randomness from rng."""
     stand_ins = {
-        "BASE": _point(1),
+        "BASE": _point(3**200),  # not 1, or a public key would spell out its secret
         "decode_point": _decode_point,
         "point_from_digest": lambda digest: _point(group.scalar_from_digest(digest)),
         "random_scalar": lambda: rng.randrange(1, ORDER),
         "invert": lambda scalar: pow(scalar, -1, ORDER),
         "add": lambda left, right: _total([left, right]),
         "total": _total,
-        "multiply": lambda scalar, point: _point(scalar * _logarithm(point)),
+        "multiply": lambda scalar, point: _point(scalar * _number(point)),
         "combine": lambda *terms: _combine(terms),
         "combine_each": lambda rows: [_combine(row) for row in rows],
         "fold": lambda weights, points: _combine(zip(weights, points, strict=True)),
@@ -32,19 +32,19 @@ def install(monkeypatch, rng):
     monkeypatch.setattr(transcript, "hashed_points", _hashed_points)
 
 
-def _point(logarithm):
-    return (logarithm % ORDER).to_bytes(ELEMENT_BYTES, "little")
+def _point(number):
+    return (number % ORDER).to_bytes(ELEMENT_BYTES, "little")
 
 
-def _logarithm(point):
-    logarithm = int.from_bytes(point, "little")
-    if not 0 < logarithm < ORDER:
+def _number(point):
+    number = int.from_bytes(point, "little")
+    if not 0 < number < ORDER:
         raise BadProof("a point is not in the group")
-    return logarithm
+    return number
 
 
 def _decode_point(text):
-    return _point(_logarithm(group.split_elements(text, 1)[0]))
+    return _point(_number(group.split_elements(text, 1)[0]))
 
 
 def _total(points):
@@ -52,4 +52,4 @@ def _total(points):
 
 
 def _combine(terms):
-    return _point(sum([scalar * _logarithm(point) for scalar, point in terms]))
+    return _point(sum([scalar * _number(point) for scalar, point in terms]))
