@@ -2,6 +2,8 @@
 
 from typing import TypeAlias
 
+from shithead_lan.text import quoted
+
 Card: TypeAlias = str
 Rank: TypeAlias = str
 
@@ -26,6 +28,7 @@ SLOT_OF = {card: slot for slot, card in enumerate(HIDDEN)}
 
 RANK_OF: dict[Card, Rank] = {card: card[:-1] for card in CARDS} | dict.fromkeys(HIDDEN, "?")
 
+_STANDARD = frozenset(CARDS)
 _PLAIN_SUITS = str.maketrans("♣♦♥♠♧♢♡♤", "CDHSCDHS", "\ufe0e\ufe0f")
 
 
@@ -37,7 +40,13 @@ def full_deck(seats: int, jokers: bool) -> list[Card]:
 
 def read_card(text: str) -> Card | None:
     """The card meant by `10H`, `10h`, `TH` or `10♥`; None if it is not a card."""
+    if text in _STANDARD:
+        return text
     card = text.strip().translate(_PLAIN_SUITS).upper()
     if card.startswith("T"):
         card = "10" + card[1:]
-    return card if card in CARDS else None
+    return card if card in _STANDARD else None
+
+
+def not_a_card(text: str) -> str:
+    return f"{quoted(text)} is not a card; cards look like 7H, 10C or QS"

@@ -19,10 +19,10 @@ class Dealer(msgspec.Struct, frozen=True):
 
 def choose_dealer(it_since: Mapping[int, int | None], below: Callable[[int], int]) -> Dealer:
     """`it_since` has every seat that takes part, with the time it became "It" if it still is."""
-    titled = {seat: since for seat, since in it_since.items() if since is not None}
+    titled = {seat: since for seat, since in sorted(it_since.items()) if since is not None}
     if titled:
         return Dealer(max(titled, key=titled.__getitem__), {})
-    losers = list(it_since)
+    losers = sorted(it_since)
     throws: dict[int, Throw] = {}
     while len(losers) > 1:
         throws = {seat: _THROWS[below(len(_THROWS))] for seat in losers}

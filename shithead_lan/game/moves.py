@@ -5,8 +5,7 @@ from typing import TypeAlias
 import msgspec
 
 from shithead_lan.errors import Failure
-from shithead_lan.game.cards import Card, read_card
-from shithead_lan.text import quoted
+from shithead_lan.game.cards import Card, not_a_card, read_card
 
 
 class IllegalMove(Failure):
@@ -65,5 +64,5 @@ def respelled(move: Move) -> Move:
 def _respelled_card(text: str) -> Card:
     card = read_card(text)
     if card is None:
-        raise IllegalMove(f"{quoted(text)} is not a card; cards look like 7H, 10C or QS")
+        raise IllegalMove(not_a_card(text))
     return card

@@ -54,6 +54,16 @@ class Position(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
             seats=[Seat(s.hand[:], s.known[:], s.face_up[:], s.face_down[:]) for s in self.seats],
         )
 
+    def places(self) -> list[list[Card]]:
+        """Every list that holds cards. Each card of the game is in just one."""
+        held = [cards for s in self.seats for cards in (s.hand, s.face_up, s.face_down)]
+        return [self.pile, self.stock, self.burned, *held]
+
+    def is_decided(self, first_wins: bool = False) -> bool:
+        """Whether so many seats are out or departed that the game is over."""
+        still_in = len(self.seats) - len(self.out) - len(self.departed)
+        return still_in < 2 or (first_wins and bool(self.out))
+
     def is_in(self, seat: int) -> bool:
         return seat not in self.out and seat not in self.departed
 

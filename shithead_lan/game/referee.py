@@ -120,7 +120,7 @@ class Referee:
             position.departed.append(seat)
             position.seats[seat] = Seat()
             events.append(Departed(seat))
-        if len(position.in_from(0)) < 2:
+        if position.is_decided():
             _finish(position, "walkover")
         elif not position.is_in(turn):
             if position.phase == "prepare":
@@ -243,7 +243,7 @@ class Referee:
         position.out += emptied
         position.idle = 0
         events += map(Out, emptied)
-        if self.rules.goal == "first_wins" or len(position.in_from(0)) < 2:
+        if position.is_decided(self.rules.goal == "first_wins"):
             _finish(position, "played_out")
         return position.turn is None
 

@@ -23,12 +23,7 @@ _FLAG_LINE = re.compile(r"""(?i)^([\s\w"'-]+=\s*)(true|false)\b""")
 
 
 def preset(name: str) -> Rules:
-    return _presets()[read_word("a preset", name, PRESETS)]
-
-
-def rules_from(written: Mapping[str, object]) -> Rules:
-    """The rules that a mapping with a rules file's keys describes."""
-    return resolve(written, _presets())
+    return presets()[read_word("a preset", name, PRESETS)]
 
 
 def load_rules(rules: str, settings: Sequence[str] = ()) -> Rules:
@@ -44,7 +39,7 @@ def load_rules(rules: str, settings: Sequence[str] = ()) -> Rules:
 
 
 @cache
-def _presets() -> dict[str, Rules]:
+def presets() -> Mapping[str, Rules]:
     return {
         name: resolve(tomllib.loads((_PRESET_FOLDER / f"{name}.toml").read_text("utf-8")), {})
         for name in PRESETS
@@ -73,7 +68,7 @@ def _read_file(path: str) -> Rules:
     with _blaming(printable(path)):
         if len(data) > FILE_BYTES:
             raise BadRules(f"A rules file is at most {FILE_BYTES // 1024} KiB. Is this the one?")
-        return rules_from(_parse(_decode(data)))
+        return resolve(_parse(_decode(data)), presets())
 
 
 def _not_found(path: str) -> BadRules:
