@@ -61,9 +61,13 @@ def test_errors_made_to_cancel_under_the_weights_are_refused():
     refused("does not hold", bare=bare, proof=prove_lock(CONTEXT, KEY, bare, LOCKED))
 
 
-def test_the_public_key_is_hashed():
-    statements = {lock_proof._statement(CONTEXT, k.public, BARE, LOCKED) for k in (KEY, OTHER_KEY)}
-    assert len(statements) == 2
+def test_every_part_of_the_statement_and_the_commitments_is_hashed():
+    def challenge(public, bare, locked, t_key, t_lock):
+        statement = lock_proof._statement(CONTEXT, public[0], bare, locked)
+        return lock_proof._challenge(statement, t_key[0], t_lock[0])
+
+    changed = [[LOCKED if part == other else BARE for part in range(5)] for other in range(6)]
+    assert len({challenge(*parts) for parts in changed}) == 6
 
 
 @samples.each_other_context
