@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from shithead_lan.game.cards import JOKER, RANK_OF, RANK_WORDS, Rank
 from shithead_lan.game.house_rules import CHANGED
-from shithead_lan.game.rulebook import Rulebook
+from shithead_lan.game.rulebook import Rulebook, rulebook_for
 from shithead_lan.game.rules import Power, Rules
 from shithead_lan.text import counted, listed
 
@@ -67,7 +67,7 @@ _JOKER_WORDS = {"XR": "Red joker", "XB": "Black joker"}
 
 def explain(rules: Rules) -> list[str]:
     """What these rules add to HOW_TO_PLAY: the cards with powers, then the settings."""
-    book = Rulebook(rules)
+    book = rulebook_for(rules)
     holders = sorted(rules.powers, key=lambda key: (book.ranks.index(RANK_OF.get(key, key)), key))
     powers = [line for holder in holders for line in _power_lines(book, holder)]
     return [*(powers or ["No card has a power."]), *_setting_lines(book)]

@@ -170,7 +170,7 @@ def _read_stalemate(value: object) -> int:
 def _read_powers(entries: list[tuple[str, object]], aces_low: bool) -> dict[str, tuple[Power, ...]]:
     powers: dict[str, tuple[Power, ...]] = {}
     for typed, value in entries:
-        if plain(typed) in _KEYS:
+        if _is_setting(plain(typed), value):
             raise BadRules(f"{shown(typed)} is a setting, not a rank. Move it above [powers].")
         holder = read_rank_or_card(typed, aces_low)
         if holder in powers:
@@ -179,6 +179,12 @@ def _read_powers(entries: list[tuple[str, object]], aces_low: bool) -> dict[str,
         powers[holder] = tuple(power for power in POWERS if power in named)
         _check_sense(holder, powers[holder])
     return powers
+
+
+def _is_setting(key: str, value: object) -> bool:
+    if key in ("aces", "jokers"):  # These name ranks too.
+        return isinstance(value, bool) or plain(value) in _CHOICES["aces"]
+    return key in _KEYS
 
 
 def _check_sense(holder: str, powers: tuple[Power, ...]) -> None:

@@ -1,6 +1,6 @@
 """Which moves the seat to move has, and why any other is refused."""
 
-from itertools import combinations, groupby
+from itertools import combinations
 
 from shithead_lan.game.cards import RANK_OF, Card
 from shithead_lan.game.moves import (
@@ -17,7 +17,6 @@ from shithead_lan.game.position import HAND_SIZE, Position, Seat
 from shithead_lan.game.rulebook import Rulebook
 from shithead_lan.text import listed, quoted
 
-_rank_of = RANK_OF.__getitem__
 _PICK_UP = PickUp()
 
 
@@ -32,18 +31,15 @@ def legal_moves(book: Rulebook, position: Position) -> list[Move]:
         visible = sorted(seat.hand + seat.face_up, key=book.order)
         return [Prepare(cards) for cards in dict.fromkeys(combinations(visible, HAND_SIZE))]
 
-    moves: list[Move] = []
     if cards := seat.hand or seat.face_up:
-        fits = book.fitting(position).__contains__
-        for _, same_rank in groupby(filter(fits, cards), _rank_of):
-            moves += book.plays(tuple(same_rank))
+        moves = _plays(book, cards, book.fitting(position))
         if position.pile and (not moves or book.rules.voluntary_pick_up):
             if _takes_face_up(book, seat):
                 moves += map(PickUp, book.distinct_choices(tuple(cards), 1))
             else:
                 moves.append(_PICK_UP)
     else:
-        moves += map(Blind, range(len(seat.face_down)))
+        moves = [Blind(index) for index in range(len(seat.face_down))]
     if book.rules.chance and position.stock and position.pile:
         moves.append(Chance())
     return moves
@@ -81,6 +77,21 @@ def denied_by(book: Rulebook, position: Position, move: Move) -> frozenset[Card]
     return frozenset()
 
 
+def _plays(book: Rulebook, held: list[Card], fitting: frozenset[Card]) -> list[Move]:
+    """The cards are sorted, so those of one rank come in a run."""
+    plays: list[Move] = []
+    run: tuple[Card, ...] = ()
+    for card in held:
+        if card in fitting:
+            if run and RANK_OF[card] != RANK_OF[run[0]]:
+                plays += book.plays(run)
+                run = ()
+            run += (card,)
+    if run:
+        plays += book.plays(run)
+    return plays
+
+
 def _takes_face_up(book: Rulebook, seat: Seat) -> bool:
     return book.rules.pick_up_takes_face_up and not seat.hand
 
@@ -114,9 +125,10 @@ def _check_play(book: Rulebook, position: Position, seat: Seat, cards: tuple[Car
         if not cards:
             raise IllegalMove("a play needs at least one card")
         _check_held(cards, held, "your hand" if seat.hand else "your face-up cards")
-        if len(set(map(_rank_of, cards))) > 1:
-            raise IllegalMove(f"{listed(cards)} are not of one rank")
-        if "single" in book.rank_powers(RANK_OF[cards[0]]):
+        for card in cards:
+            if RANK_OF[card] != RANK_OF[cards[0]]:
+                raise IllegalMove(f"{listed(cards)} are not of one rank")
+        if cards[0] in book.single:
             raise IllegalMove(f"only one {RANK_OF[cards[0]]} may be played at a time")
     if cards[0] not in book.fitting(position):
         raise IllegalMove(_why_it_does_not_fit(book, position, cards[0]))

@@ -28,7 +28,7 @@ from shithead_lan.game.events import (
 from shithead_lan.game.legality import check_move, legal_moves
 from shithead_lan.game.moves import Blind, Move, Nominate, PickUp, Play, Prepare
 from shithead_lan.game.position import HAND_SIZE, Ending, Position, Seat
-from shithead_lan.game.rulebook import Rulebook
+from shithead_lan.game.rulebook import rulebook_for
 from shithead_lan.game.rules import Power, Rules
 
 _MIRRORED: frozenset[Power] = frozenset(["skip", "reverse", "nominate"])
@@ -41,7 +41,7 @@ class Referee:
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        self.book = book = Rulebook(rules)
+        self.book = book = rulebook_for(rules)
         self._burning = book.cards_with("burn")
         self._steering = frozenset(card for card, has in book.powers.items() if has & _STEERING)
 
@@ -210,7 +210,7 @@ class Referee:
             position.pile, position.idle = [], 0
         if position.stock and len(seat.hand) < HAND_SIZE:
             self._draw(position, turn, events)
-        if not seat.hand and self._go_out(position, [turn], events):
+        if not (seat.hand or seat.face_down) and self._go_out(position, [turn], events):
             return
         if burns:
             position.turn = turn if position.is_in(turn) else position.next_in(turn)

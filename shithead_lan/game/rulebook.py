@@ -1,7 +1,7 @@
 """What house rules say about cards, worked out once: their order, their powers and what fits."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations
 
 from shithead_lan.game.cards import (
@@ -34,6 +34,7 @@ class Rulebook:
         }
         self.wild = self.cards_with("wild")
         self.invisible = self.cards_with("invisible")
+        self.single = self.cards_with("single")
         self._see_through = self.invisible | self.cards_with("mirror")
         self._fitting_on = cache(self._work_out_fitting)
         self.plays = cache(self._work_out_plays)
@@ -46,13 +47,17 @@ class Rulebook:
 
     def top(self, pile: list[Card]) -> Card | None:
         """The card that the pile is judged by."""
-        if pile and pile[-1] not in self._see_through:
-            return pile[-1]
-        return next((card for card in reversed(pile) if card not in self._see_through), None)
+        for card in reversed(pile):
+            if card not in self._see_through:
+                return card
+        return None
 
     def fitting(self, position: Position) -> frozenset[Card]:
         """Every card that the seat to move could lay, if it had it."""
-        return self._fitting_on(self.top(position.pile), position.must)
+        pile = position.pile
+        if pile and pile[-1] not in self._see_through:  # Most turns, and twice in each.
+            return self._fitting_on(pile[-1], position.must)
+        return self._fitting_on(self.top(pile), position.must)
 
     def demand(self, top: Card | None) -> Power | None:
         """What a top asks for: `reset` (anything), `lower`, `lower_or_equal`, or None (higher)."""
@@ -72,7 +77,7 @@ class Rulebook:
         return list(choices.values())
 
     def _work_out_plays(self, same_rank: tuple[Card, ...]) -> tuple[Play, ...]:
-        most = 1 if "single" in self.powers[same_rank[0]] else len(same_rank)
+        most = 1 if same_rank[0] in self.single else len(same_rank)
         return tuple(
             Play(choice)
             for size in range(1, most + 1)
@@ -80,15 +85,15 @@ class Rulebook:
         )
 
     def _work_out_fitting(self, top: Card | None, must: str | None) -> frozenset[Card]:
-        cards = frozenset(card for card in CARDS if self._fits(card, top))
+        demand = self.demand(top)
+        cards = frozenset(card for card in CARDS if self._fits(card, top, demand))
         if must is None:
             return cards
         if must == "wild":
             return cards & self.wild
         return frozenset(card for card in cards if RANK_OF[card] == must)
 
-    def _fits(self, card: Card, top: Card | None) -> bool:
-        demand = self.demand(top)
+    def _fits(self, card: Card, top: Card | None, demand: Power | None) -> bool:
         if top is None or demand == "reset":
             return True
         if card in self.wild:
@@ -97,3 +102,7 @@ class Rulebook:
         if demand is None:
             return rise >= 0
         return rise < 0 if demand == "lower" else rise <= 0
+
+
+# A rulebook gets quicker as it is used, so all games with the same rules share one.
+rulebook_for = lru_cache(maxsize=32)(Rulebook)

@@ -43,6 +43,9 @@ class Rules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     stalemate_after: int = 150
     powers: dict[str, tuple[Power, ...]] = {}
 
+    def __hash__(self) -> int:
+        return hash((self.name, frozenset(self.powers)))
+
     def for_game(self, number: int) -> "Rules":
         """The rules of an evening's `number`th game, counted from 1: passing has a direction."""
         if self.pass_direction != "alternate":

@@ -1,0 +1,210 @@
+"""What holds for every move of every game, under the presets and random house rules."""
+
+import random
+from collections import Counter
+
+import msgspec
+import pytest
+
+from shithead_lan.game.cards import CARDS, HIDDEN, RANK_OF, SLOT_OF
+from shithead_lan.game.events import Burned, Called, Drew, HandPassed, Played, seen_by
+from shithead_lan.game.given_position import read_position
+from shithead_lan.game.house_rules import check_rules
+from shithead_lan.game.legality import denied_by
+from shithead_lan.game.moves import Blind, Chance, IllegalMove, Nominate, PickUp, Play, Prepare
+from shithead_lan.game.referee import Referee
+from shithead_lan.game.view import imagine, view_of
+from shithead_lan.store.rules_files import PRESETS, preset
+from tests.game import oracle
+from tests.game.random_rules import random_rules, shuffled_deck
+
+SEATS = range(2, 9)
+GAMES = [(name, seats) for name in (*PRESETS, *range(5)) for seats in SEATS]
+LONGEST_GAME = 20_000
+
+
+def start(name, seats):
+    rng = random.Random(f"{name} {seats}")
+    referee = Referee(preset(name) if name in PRESETS else random_rules(rng))
+    return rng, referee, shuffled_deck(rng, referee.rules, seats), rng.randrange(seats)
+
+
+def brisk_move(rng, legal):
+    """Any legal move, but mostly a low play: games of wholly random moves run very long."""
+    return rng.choice(legal if rng.random() < 0.3 else legal[:2])
+
+
+def cards_of(position):
+    return Counter(card for cards in position.places() for card in cards)
+
+
+def wrong_moves(rng, position, allowed):
+    seat = position.seats[position.turn]
+    near = seat.hand + seat.face_up + seat.face_down + rng.sample(CARDS, 2)
+    card = rng.choice(near)
+    moves = [Play(()), Play((card,)), Play((card, card)), PickUp(), PickUp((card,)), Chance()]
+    moves += [Blind(rng.randint(-1, 3)), Nominate(rng.randint(-1, 8))]
+    moves += [
+        kind(tuple(sorted(rng.choices(near, k=rng.randint(1, 3))))) for kind in (Play, Prepare)
+    ]
+    moves.append(Play(tuple(sorted(each for each in near if each[:-1] == card[:-1]))))
+    return [move for move in moves if move not in allowed]
+
+
+def check_legal_moves(rng, referee, position, legal):
+    rules, before = referee.rules, position.copy()
+    allowed = oracle.allowed_moves(rules, position)
+    assert legal
+    assert Counter(oracle.kind_of(rules, move) for move in legal) == Counter(
+        {oracle.kind_of(rules, move) for move in allowed}
+    )
+    heights = [oracle.ranks(rules).index(m.cards[0][:-1]) if type(m) is Play else 99 for m in legal]
+    assert heights == sorted(heights)
+    for move in allowed:
+        referee.check(position, move)
+    for move in wrong_moves(rng, position, allowed):
+        with pytest.raises(IllegalMove):
+            referee.apply(position, move)
+    assert position == before
+
+
+def check_move_made(rules, before, after, events):
+    assert cards_of(after) == cards_of(before)
+    assert oracle.layout(oracle.replayed(before, events)) == oracle.layout(after)
+    assert after.idle == oracle.expected_idle(before, events)
+    for number, seat in enumerate(after.seats):
+        assert bool(seat.card_count()) == after.is_in(number)
+        assert not (after.stock and after.is_in(number) and len(seat.hand) < 3)
+    for laid in (event.cards for event in events if type(event) is Played):
+        assert any(type(e) is Burned for e in events) == oracle.burns(rules, before.pile, laid)
+        if after.phase != "over":
+            expected = oracle.expected_turn(rules, before, laid, oracle.still_in(after))
+            assert (after.direction, after.phase, after.turn) == expected
+
+
+def check_view(rng, referee, position, legal):
+    """Dealing the cards that a seat cannot see again leaves its view as it was."""
+    viewer = rng.choice([position.turn, None, rng.randrange(len(position.seats))])
+    other = position.copy()
+    secret = [other.stock] + [seat.face_down for seat in other.seats]
+    hands = [seat for number, seat in enumerate(other.seats) if number != viewer]
+    for seat in hands:
+        seat.hand = oracle.without(seat.hand, seat.known)
+    for cards in secret + [seat.hand for seat in hands]:
+        cards[:] = rng.choices(CARDS, k=len(cards))
+    for seat in hands:
+        seat.hand += seat.known
+    view = view_of(referee.book, position, viewer)
+    assert view == view_of(referee.book, other, viewer)
+    if viewer == position.turn:
+        assert referee.legal(imagine(view)) == legal
+
+
+def check_secret_events(position, events):
+    for event in events:
+        for viewer in (None, *range(len(position.seats))):
+            seen = seen_by(event, viewer)
+            secret = type(event) in (Drew, HandPassed)
+            if secret and viewer not in (event.seat, getattr(event, "to", event.seat)):
+                assert seen == msgspec.structs.replace(event, cards=None)
+            else:
+                assert seen == event
+
+
+def check_ending(rules, position):
+    playing = oracle.still_in(position)
+    count = len(position.seats)
+    playing.sort(key=lambda n: (position.seats[n].card_count(), (n - position.dealer - 1) % count))
+    assert position.ranking == position.out + playing + position.departed[::-1]
+    assert (position.phase, position.turn, position.must) == ("over", None, None)
+    assert (position.ending == "stalemate") == (position.idle == rules.stalemate_after)
+    if position.ending != "stalemate":
+        assert len(playing) == 1 or (rules.goal == "first_wins" and position.out)
+
+
+@pytest.mark.parametrize(("name", "seats"), GAMES)
+def test_every_move_of_a_game(name, seats):
+    rng, referee, deck, dealer = start(name, seats)
+    position = referee.deal(deck, seats, dealer)
+    assert cards_of(position) == Counter(deck)
+    for _ in range(LONGEST_GAME):
+        before, legal = position.copy(), referee.legal(position)
+        if rng.random() < 0.35:
+            check_legal_moves(rng, referee, position, legal)
+            check_view(rng, referee, position, legal)
+        if rng.random() < 0.002:
+            events = referee.leave(position, [rng.choice([position.turn, rng.randrange(seats)])])
+            assert oracle.layout(oracle.replayed(before, events)) == oracle.layout(position)
+        else:
+            events = referee.apply(position, brisk_move(rng, legal))
+            check_move_made(referee.rules, before, position, events)
+        check_secret_events(position, events)
+        if position.phase != "play" or position.must or rng.random() < 0.05:
+            assert read_position(referee, msgspec.to_builtins(position)) == position
+        if position.phase == "over":
+            break
+    check_ending(referee.rules, position)
+    assert referee.legal(position) == []
+
+
+def test_random_house_rules_pass_the_check_for_a_host():
+    rules = [random_rules(random.Random(seed)) for seed in range(200)]
+    for each in rules:
+        check_rules(each)
+    assert len({power for each in rules for has in each.powers.values() for power in has}) == 13
+
+
+def show(referee, deck, position, stand_ins):
+    faces = {card: deck[SLOT_OF[card]] for card in stand_ins if card in SLOT_OF}
+    for cards in position.places():
+        cards[:] = [faces.get(card, card) for card in cards]
+    referee.sort(position)
+
+
+def opened_by(deck, position, move):
+    """The stand-ins that a table would open for this move, and no others."""
+    seat = position.seats[position.turn]
+    if type(move) in (Blind, Chance):
+        return [seat.face_down[move.index] if type(move) is Blind else position.stock[0]]
+    named = move.face_up if type(move) is Prepare else getattr(move, "cards", ())
+    secret = [card for card in seat.hand if card in SLOT_OF]
+    showing = seat.face_up if type(move) is Prepare else seat.hand or seat.face_up
+    opened = []
+    for face in oracle.without(named, showing):
+        opened.append(next(c for c in secret if deck[SLOT_OF[c]] == face and c not in opened))
+    return opened
+
+
+def faces(deck, cards):
+    return [deck[SLOT_OF[card]] if card in SLOT_OF else card for card in cards]
+
+
+@pytest.mark.parametrize(("name", "seats"), GAMES[::2])
+def test_a_game_with_stand_ins_follows_the_open_one(name, seats):
+    rng, referee, deck, dealer = start(name, seats)
+    position = referee.deal(deck, seats, dealer)
+    hidden = referee.deal(HIDDEN[: len(deck)], seats, dealer)
+    show(referee, deck, hidden, [card for seat in hidden.seats for card in seat.face_up])
+    while position.turn is not None:
+        move = brisk_move(rng, referee.legal(position))
+        hand = faces(deck, hidden.seats[hidden.turn].hand)
+        assert denied_by(referee.book, hidden, move).isdisjoint(hand)
+        show(referee, deck, hidden, opened_by(deck, hidden, move))
+        events, told = referee.apply(position, move), referee.apply(hidden, move)
+        while hidden.must not in (None, "wild") and type(told[-1]) is not Called:
+            held = {RANK_OF[card] for card in faces(deck, hidden.seats[hidden.turn].hand)}
+            told += referee.answer_call(hidden, hidden.must in held)
+        assert [seen_by(e, None) for e in told] == [seen_by(e, None) for e in events]
+        assert view_of(referee.book, hidden, None) == view_of(referee.book, position, None)
+    show(referee, deck, hidden, HIDDEN[: len(deck)])
+    assert hidden == position
+
+
+@pytest.mark.parametrize(("rules", "must"), [("classic", None), ("chaos", "wild")])
+def test_picking_up_denies_exactly_the_cards_that_fit(rules, must):
+    referee = Referee(preset(rules))
+    written = {"pile": ["KC"], "must": must, "seats": [{"hand": ["4C"]}, {"hand": ["4D"]}]}
+    position = read_position(referee, written)
+    denied = {RANK_OF[card] for card in denied_by(referee.book, position, PickUp())}
+    assert denied == ({"2", "3", "5", "10"} if must else {"2", "10", "K", "A", "X"})
+    assert not denied_by(Referee(preset("pub")).book, position, PickUp())

@@ -1,0 +1,89 @@
+import copy
+import pickle
+import random
+import re
+from pathlib import Path
+from types import MappingProxyType
+
+import msgspec
+import pytest
+
+from shithead_lan import api
+from shithead_lan.game.position import Position
+from shithead_lan.game.referee import Referee
+from shithead_lan.game.view import view_of
+from tests.game.random_rules import random_rules, shuffled_deck
+from tests.game.situations import play, table
+
+
+def plain(value):
+    return msgspec.json.decode(msgspec.json.encode(value))
+
+
+def game_under_way(seed):
+    rng = random.Random(seed)
+    referee, seats = Referee(random_rules(rng)), rng.randint(2, 8)
+    position = referee.deal(shuffled_deck(rng, referee.rules, seats), seats, 0)
+    for _ in range(seed):
+        referee.apply(position, rng.choice(referee.legal(position)))
+    return referee, position
+
+
+def test_the_public_names():
+    assert api.__all__ == ["Refused", "guess", "step"]
+
+
+def test_the_examples_in_the_manual_run():
+    page = (Path(__file__).parent.parent / "docs" / "python.md").read_text("utf-8")
+    names = {}
+    for code in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
+        exec(code, names)
+    referee, position = game_under_way(12)
+    view = view_of(referee.book, position, position.turn)
+    turn = plain({"view": view, "rules": referee.rules, "legal": referee.legal(position)})
+    assert names["choose"](turn) in turn["legal"]
+
+
+def test_arguments_are_not_changed_and_may_be_any_mapping():
+    position = table("5c 3C", ...)
+    before = copy.deepcopy(position)
+    assert api.step(MappingProxyType(position), play("5C"))["position"]["pile"] == ["5C"]
+    assert position == before
+
+
+@pytest.mark.parametrize("odd", [object(), {None: 1}, "\ud800", 10**5000], ids=range(4))
+def test_what_json_cannot_hold_is_refused(odd):
+    with pytest.raises(api.Refused) as refused:
+        api.step({"seats": odd})
+    assert str(pickle.loads(pickle.dumps(refused.value))).startswith("bad_request: ")
+
+
+@pytest.mark.parametrize("seed", range(0, 40, 3))
+def test_a_guess_has_the_same_view_and_the_whole_deck(seed):
+    referee, position = game_under_way(seed)
+    view, rules = view_of(referee.book, position, position.turn), plain(referee.rules)
+    guessed = api.guess(plain(view), rules=rules, seed=1)
+    assert guessed == api.guess(plain(view), rules=rules, seed=1)
+    assert guessed != api.guess(plain(view), rules=rules, seed=2)
+    other = msgspec.convert(guessed, Position)
+    assert view_of(referee.book, other, position.turn) == view
+    cards = [sorted(c for place in each.places() for c in place) for each in (position, other)]
+    assert cards[0] == cards[1]
+    assert api.step(guessed, rules=rules)["legal"] == plain(referee.legal(position))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"stock_count": 10**9},
+        {"stock_count": -1},
+        {"pile": ["2C", "3C"]},
+        {"hand": 3},
+        {"seats": []},
+    ],
+)
+def test_a_view_that_no_game_has_is_refused(change):
+    referee, position = game_under_way(0)
+    view = plain(view_of(referee.book, position, 0))
+    with pytest.raises(api.Refused, match="bad_position"):
+        api.guess(view | change, rules=plain(referee.rules))
