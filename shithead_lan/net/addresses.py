@@ -1,0 +1,156 @@
+"""This machine's addresses, and the ones that people type or peers pass on."""
+
+import ipaddress
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+import ifaddr
+
+from shithead_lan import limits
+from shithead_lan.errors import BadUsage
+from shithead_lan.text import listed, quoted
+
+LOOPBACK = "127.0.0.1"
+HIGHEST_PORT = 65535
+
+_HOST_AND_PORT = re.compile(r"(?:\[(?P<v6>[^\]]+)\]|(?P<host>[^:\[\]]+))(?::(?P<port>[0-9]{1,5}))?")
+_HOST_NAME = re.compile(r"(?:[\w-]{1,63}\.){0,8}(?![0-9]+\.?$)[\w-]{1,63}\.?")
+_BRIDGE = re.compile(
+    r"^(docker|br-|veth|virbr|vmnet|vboxnet|lx[cd]br|podman|cni|bridge1)|hyper-v|virtualbox|vmware",
+    re.IGNORECASE,
+)
+_TUNNEL = re.compile(
+    r"^(u?tun|tap|wg|ppp|zt|ipsec|nordlynx)|vpn|wireguard|wintun|tailscale|zerotier", re.IGNORECASE
+)
+
+_IP = ipaddress.IPv4Address | ipaddress.IPv6Address
+
+
+class Endpoint(NamedTuple):
+    address: str
+    port: int
+
+    def __str__(self) -> str:
+        """As it is typed after `join`."""
+        host = f"[{self.address}]" if is_ipv6(self.address) else self.address
+        return host if self.port == limits.DEFAULT_PORT else f"{host}:{self.port}"
+
+
+class Adapter(NamedTuple):
+    """One address of this machine, with the name of the interface that has it."""
+
+    name: str
+    address: str
+
+    @property
+    def is_bridge(self) -> bool:
+        """Whether it leads only to containers or virtual machines."""
+        return bool(_BRIDGE.search(self.name))
+
+    @property
+    def is_tunnel(self) -> bool:
+        return bool(_TUNNEL.search(self.name))
+
+
+def parse_ip(text: str) -> _IP | None:
+    """The literal address, with an IPv4 address in IPv6 dress taken out of it."""
+    with suppress(ValueError):
+        ip = ipaddress.ip_address(text)
+        return getattr(ip, "ipv4_mapped", None) or ip
+    return None
+
+
+def is_ipv6(address: str) -> bool:
+    return ":" in address
+
+
+def is_loopback(address: str | None) -> bool:
+    ip = parse_ip(address or "")
+    return ip is not None and ip.is_loopback
+
+
+def is_link_local(address: str) -> bool:
+    ip = parse_ip(address)
+    return ip is not None and ip.is_link_local
+
+
+def parse_endpoint(text: str) -> Endpoint:
+    """HOST[:PORT], where HOST is a name, an IPv4 address, or an IPv6 address in brackets."""
+    text = text.strip()
+    if text.isprintable():
+        if ip := parse_ip(text):
+            return Endpoint(str(ip), limits.DEFAULT_PORT)
+        if parts := _HOST_AND_PORT.fullmatch(text):
+            port = int(parts["port"] or limits.DEFAULT_PORT)
+            if not 0 < port <= HIGHEST_PORT:
+                raise BadUsage(f"{port} is not a port. Ports run from 1 to {HIGHEST_PORT}.")
+            if ip := parse_ip(parts["v6"] or parts["host"]):
+                return Endpoint(str(ip), port)
+            if _HOST_NAME.fullmatch(parts["host"] or ""):
+                return Endpoint(parts["host"], port)
+    raise BadUsage(
+        f"{quoted(text)} is not an address. "
+        f"Write it like 192.168.1.20, 192.168.1.20:{limits.DEFAULT_PORT} or laptop.local."
+    )
+
+
+def adapters() -> list[Adapter]:
+    """Best first: the LAN, then VPNs, then container bridges, then loopback."""
+    found = [
+        Adapter(adapter.nice_name, ip.ip if isinstance(ip.ip, str) else ip.ip[0])
+        for adapter in ifaddr.get_adapters()
+        for ip in adapter.ips
+    ]
+    # A link-local IPv6 address means nothing to another machine without that machine's scope.
+    usable = [one for one in found if not (is_ipv6(one.address) and is_link_local(one.address))]
+    return sorted(usable, key=_drawbacks)
+
+
+def _drawbacks(adapter: Adapter) -> tuple[bool, ...]:
+    return (
+        is_loopback(adapter.address),
+        adapter.is_bridge,
+        adapter.is_tunnel,
+        is_link_local(adapter.address),
+        is_ipv6(adapter.address),
+    )
+
+
+def own_addresses(interface: str | None) -> list[str]:
+    """Where others can reach this machine, best first. Loopback only if there is nothing else."""
+    addresses = list(dict.fromkeys(adapter.address for adapter in adapters()))
+    if interface is None:
+        outward = [address for address in addresses if not is_loopback(address)]
+        return outward[: limits.ADDRESSES_A_PEER] or [LOOPBACK]
+    if (chosen := str(parse_ip(interface))) not in addresses:
+        raise BadUsage(
+            f"{quoted(interface)} is not an address of this machine. "
+            f"Give --interface one of {listed(addresses or [LOOPBACK], 'or')}, or leave it out."
+        )
+    return [chosen]
+
+
+def can_dial(address: str, interface: str | None) -> bool:
+    """Whether it is a literal unicast address that this interface may call."""
+    ip = parse_ip(address)
+    if ip is None or ip.is_multicast or ip.is_unspecified or not address.isprintable():
+        return False
+    if ip.is_reserved and not ip.is_loopback:
+        return False
+    if interface is None:
+        return True
+    same_family = is_ipv6(str(ip)) == is_ipv6(interface)
+    return same_family and (ip.is_loopback or not is_loopback(interface))
+
+
+def dialable(endpoints: Iterable[Endpoint], interface: str | None) -> tuple[Endpoint, ...]:
+    """Those of somebody else's endpoints that are safe to try."""
+    safe = (
+        Endpoint(str(parse_ip(address)), port)
+        for address, port in islice(endpoints, limits.ADDRESSES_A_PEER)
+        if 0 < port <= HIGHEST_PORT and can_dial(address, interface)
+    )
+    return tuple(dict.fromkeys(safe))

@@ -1,0 +1,80 @@
+"""A finished link: lines in and out, with bounded memory and a clean end."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+import trio
+
+from shithead_lan import limits
+from shithead_lan.net.addresses import Endpoint
+from shithead_lan.net.tasks import Bell
+from shithead_lan.net.wire import Wire, WireError
+
+_FLUSH_SECONDS = 1
+
+
+class Link:
+    """`read` and `write` each run as a task, and both end when the link closes."""
+
+    def __init__(self, wire: Wire, endpoint: Endpoint) -> None:
+        self.endpoint = endpoint  # Where the other end listens.
+        self.closed = trio.Event()
+        self._wire = wire
+        self._queue = bytearray()
+        self._in_flight = 0
+        self._work = Bell()
+        self._reading = trio.CancelScope()
+        # Shielded, so that a goodbye still gets out while the program is being cancelled.
+        self._writing = trio.CancelScope(shield=True)
+
+    def send(self, line: bytes) -> None:
+        if self.closed.is_set():
+            return
+        self._queue += line + b"\n"
+        self._work.ring()
+        if len(self._queue) + self._in_flight > limits.SEND_QUEUE_BYTES:
+            self.cut()
+
+    def close(self) -> None:
+        """Stops reading now, and writing once the queue is empty or a moment has passed."""
+        if not self.closed.is_set():
+            self.closed.set()
+            self._reading.cancel()
+            self._writing.deadline = trio.current_time() + _FLUSH_SECONDS
+            self._work.ring()
+
+    def cut(self) -> None:
+        """Closes with no flush."""
+        self.close()
+        self._writing.cancel()
+        self._queue.clear()
+
+    async def read(self, deliver: Callable[[bytes], Awaitable[None]]) -> None:
+        with self._reading:
+            with suppress(WireError, trio.TooSlowError):
+                while not self.closed.is_set():
+                    with trio.fail_after(limits.SILENCE_SECONDS):
+                        line = await self._wire.read_line(limits.LINE_BYTES)
+                    await deliver(line)
+            if not self.closed.is_set():
+                self.cut()
+
+    # Ctrl-C lands in some other task, and this one lives to send the goodbye.
+    @trio.lowlevel.enable_ki_protection
+    async def write(self) -> None:
+        try:
+            with self._writing, suppress(WireError):
+                while self._queue or not self.closed.is_set():
+                    await self._work.wait()
+                    await self._write_queue()
+                await self._wire.hang_up()
+        finally:
+            self.cut()
+            self._wire.close()
+
+    async def _write_queue(self) -> None:
+        batch, self._queue = self._queue, bytearray()
+        self._in_flight = len(batch)
+        if batch:
+            await self._wire.write(batch)
+        self._in_flight = 0

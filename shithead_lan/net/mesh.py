@@ -1,0 +1,248 @@
+"""Lines between the peers of one table, each named by its key. Knows nothing of games."""
+
+import random
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from itertools import chain, islice
+
+import msgspec
+import trio
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+from shithead_lan import limits
+from shithead_lan.errors import Failure
+from shithead_lan.net import handshake
+from shithead_lan.net.addresses import Endpoint, dialable, own_addresses
+from shithead_lan.net.adverts import advert_for
+from shithead_lan.net.certificates import Credentials
+from shithead_lan.net.dialling import explain, race, resolve
+from shithead_lan.net.handshake import CodeNeeded, Proven, Refusal, WrongCode
+from shithead_lan.net.join_code import Guesses
+from shithead_lan.net.links import Event, Linked, Links, Notice, Received, Unlinked
+from shithead_lan.net.listener import Listener, bind_or_move
+from shithead_lan.net.mdns import Mdns
+from shithead_lan.net.summary import Summary
+from shithead_lan.net.tasks import background
+from shithead_lan.net.wire import HungUp, Wire, WireError, greeting
+
+__all__ = [
+    "CodeNeeded",
+    "Event",
+    "Linked",
+    "Mesh",
+    "Notice",
+    "Received",
+    "Unlinked",
+    "WrongCode",
+    "open_mesh",
+]
+
+_FIRST_PAUSE_SECONDS = 0.1
+_LONGEST_PAUSE_SECONDS = 2
+
+
+@dataclass
+class _Member:
+    """A key that we keep a link to."""
+
+    given: tuple[Endpoint, ...] = ()
+    last_seen: tuple[Endpoint, ...] = ()
+    redialling: trio.CancelScope = field(default_factory=trio.CancelScope)
+
+
+class Mesh:
+    def __init__(
+        self,
+        credentials: Credentials,
+        listener: Listener,
+        interface: str | None,
+        nursery: trio.Nursery,
+    ) -> None:
+        self.port = listener.port
+        self.table: str | None = None
+        self.code: str | None = None
+        self.admit: Callable[[str], str | None] = lambda _key: None
+        self._credentials = credentials
+        self._listener = listener
+        self._nursery = nursery
+        self._links = Links(credentials.key, nursery)
+        self.events: trio.MemoryReceiveChannel[Event] = self._links.events
+        self._mdns = Mdns(interface, self._report_mdns)
+        self._members: dict[str, _Member] = {}
+        self._guesses = Guesses()
+        self._described: Summary | None = None
+        self._summary: Summary | None = None
+        self._noticed: set[str] = set()
+        nursery.start_soon(listener.serve, self._answer)
+        nursery.start_soon(self._mdns.run)
+
+    def addresses(self) -> list[str]:
+        return list(self._mdns.addresses)
+
+    def describe(self, summary: Summary) -> None:
+        """Starts or updates what mDNS and probes are told."""
+        if summary != self._described:
+            self._described = summary
+            private = summary.private or self.code is not None
+            self._summary = msgspec.structs.replace(summary, private=private).for_strangers()
+            self._mdns.advertise(advert_for(self._summary, self._credentials.key, self.port))
+
+    def send(self, key: str, line: bytes) -> None:
+        """Queues a line, or drops it if there is no link."""
+        if link := self._links.get(key):
+            link.send(line)
+
+    def close(self, key: str, shun_seconds: float = 0) -> None:
+        """Flushes and closes a link. For `shun_seconds` the key is neither dialled nor let in."""
+        if shun_seconds:
+            self._links.shun(key, shun_seconds)
+        if link := self._links.get(key):
+            link.close()
+
+    def keep_linked(self, peers: Mapping[str, Sequence[Endpoint]]) -> None:
+        """Dials these keys whenever they have no link. Links to other keys are left alone."""
+        for key in self._members.keys() - peers.keys():
+            self._members.pop(key).redialling.cancel()
+        for key, endpoints in peers.items():
+            if key == self._credentials.key:
+                continue
+            if key not in self._members:
+                link = self._links.get(key)
+                self._members[key] = _Member(last_seen=(link.endpoint,) if link else ())
+                self._nursery.start_soon(self._redial, key, self._members[key])
+            self._members[key].given = tuple(endpoints[: limits.ADDRESSES_A_PEER])
+
+    async def connect(self, endpoints: Sequence[Endpoint]) -> str:
+        """Links to whoever answers first, learns the table's id, and returns that peer's key."""
+        return await self._dial(await resolve(endpoints, self._mdns.interface), None)
+
+    async def _redial(self, key: str, member: _Member) -> None:
+        pause = _FIRST_PAUSE_SECONDS
+        with member.redialling:
+            if key < self._credentials.key:
+                await trio.sleep(pause)  # Usually that saves the second of two handshakes.
+            while True:
+                began = trio.current_time()
+                if link := self._links.get(key):
+                    await link.closed.wait()
+                    if trio.current_time() - began > _LONGEST_PAUSE_SECONDS:
+                        pause = _FIRST_PAUSE_SECONDS
+                elif not self._links.is_shunned(key) and await self._try(key, member):
+                    continue
+                await trio.sleep_until(began + pause * random.uniform(0.8, 1))
+                pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)
+
+    async def _try(self, key: str, member: _Member) -> bool:
+        hints = (hint.endpoints for hint in reversed(self._mdns.hints) if hint.key == key)
+        endpoints = [
+            *member.last_seen,
+            *dialable(member.given, self._mdns.interface),
+            *islice(chain.from_iterable(hints), limits.ADDRESSES_A_PEER),
+        ]
+        if endpoints and self.table:
+            with suppress(Failure):
+                await self._dial(endpoints, key)
+        if self._links.get(key):
+            return True
+        self._mdns.search()
+        return False
+
+    async def _dial(self, endpoints: Sequence[Endpoint], key: str | None) -> str:
+        # Only the winner of the race is shown our proof of the code: one call, one guess.
+        wire, peer = await race(
+            endpoints,
+            self._mdns.interface,
+            limits.HANDSHAKE_SECONDS,
+            lambda wire: handshake.call(wire, self._credentials, key),
+        )
+        kept = False
+        try:
+            with trio.fail_after(limits.HANDSHAKE_SECONDS):
+                table = await handshake.knock(peer, self.table, self.code, self.port)
+                kept = await self._settle(peer, wire.remote)
+            if not (kept or self._links.get(peer.key)):
+                raise HungUp
+        except (WireError, trio.TooSlowError) as error:
+            raise explain(wire.remote, error) from error
+        finally:
+            if not kept:
+                wire.close()
+        self.table = table
+        return peer.key
+
+    async def _answer(self, wire: Wire) -> bool:
+        theirs = await wire.receive_greeting()
+        if theirs.certificate is None or theirs.protocol != limits.PEER_PROTOCOL:
+            await wire.send(greeting(summary=self._summary))
+            return False
+        await self._listener.pace(wire.remote.address)
+        try:
+            peer = await handshake.answer(wire, self._credentials, theirs.certificate)
+            knock = await wire.receive(handshake.KNOCK)
+            await wire.send(await self._welcome(peer, knock))
+        except Refusal as refusal:
+            await wire.send(refusal.message)
+            return False
+        except Failure as failure:
+            self.notice(str(failure))
+            return False
+        return await self._settle(peer, Endpoint(wire.remote.address, knock.port))
+
+    async def _welcome(self, peer: Proven, knock: handshake.Knock) -> handshake.Welcome:
+        if peer.key == self._credentials.key:
+            raise Refusal("same_key")
+        if self.table is None:
+            raise Refusal("no_table")
+        if knock.table not in (None, self.table):
+            raise Refusal("other_table")
+        if self._links.is_shunned(peer.key):
+            raise Refusal("turned_away")
+        member = peer.key in self._members
+        proof = await handshake.check_code(peer, knock, self.code, self._guesses, member=member)
+        if not self._links.has_room(peer.wire.remote.address, member=member):
+            raise Refusal("busy")
+        if (text := self.admit(peer.key)) is not None:
+            raise Refusal("turned_away", text)
+        return handshake.Welcome(self.table, proof)
+
+    async def _settle(self, peer: Proven, endpoint: Endpoint) -> bool:
+        if member := self._members.get(peer.key):
+            member.last_seen = (endpoint,)
+        return await self._links.settle(peer, endpoint)
+
+    def notice(self, text: str) -> None:
+        """Puts a Notice among the events, unless it has been said before."""
+        if text not in self._noticed and not self._nursery.cancel_scope.cancel_called:
+            self._noticed.add(text)
+            self._nursery.start_soon(self._links.tell, Notice(text))
+
+    def _report_mdns(self) -> None:
+        if self._mdns.problem:
+            self.notice(f"{self._mdns.problem}, so others must join by address.")
+
+    def leave(self) -> None:
+        self._links.close_all()
+
+
+@asynccontextmanager
+async def open_mesh(
+    private_key: Ed25519PrivateKey,
+    *,
+    interface: str | None,
+    port: int | None,
+    code: str | None,
+    table: str | None,
+) -> AsyncIterator[Mesh]:
+    """Listens until the block ends, and then flushes every link and withdraws the advert."""
+    address = None if interface is None else own_addresses(interface)[0]
+    with bind_or_move(address, limits.DEFAULT_PORT if port is None else port) as sock:
+        async with background() as nursery:
+            mesh = Mesh(Credentials(private_key), Listener(sock), address, nursery)
+            mesh.table, mesh.code = table, code
+            if port and mesh.port != port:
+                mesh.notice(f"Port {port} is not available, so port {mesh.port} is used instead.")
+            try:
+                yield mesh
+            finally:
+                mesh.leave()
