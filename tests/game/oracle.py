@@ -91,7 +91,7 @@ def replayed(before, events):
             case ev.Played(_, cards, place):
                 for card in () if flipped else cards:
                     getattr(seat, place).remove(card)
-                seat.known, flipped = without(seat.known, cards), None
+                seat.known, flipped = without(seat.known, cards if place == "hand" else ()), None
                 after.pile += cards
             case ev.PickedUp(_, cards):
                 for card in without(cards, [*after.pile, flipped]):
