@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 def rules(
     named: Annotated[
-        str | None, typer.Argument(metavar="[RULES]", help="A preset or a TOML file.")
+        str | None, typer.Argument(metavar="RULES", help="A preset or a TOML file.")
     ] = None,
     option: Annotated[
         str | None, typer.Option("--rules", metavar="RULES", help="The same as the argument.")
