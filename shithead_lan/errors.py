@@ -11,3 +11,7 @@ class BadUsage(Failure):
     """The command line, or a file that it names, asks for something that makes no sense."""
 
     exit_status = 2
+
+
+class Stopped(Failure):
+    """A signal or a closed terminal ended the program, so nothing more may be put on screen."""

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO
 
 import typer
 
+from shithead_lan.cli import options as o
+from shithead_lan.cli.output import print_json
 from shithead_lan.errors import BadUsage
 from shithead_lan.limits import LINE_BYTES
 
@@ -20,10 +22,7 @@ def rules(
     option: Annotated[
         str | None, typer.Option("--rules", metavar="RULES", help="The same as the argument.")
     ] = None,
-    settings: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="KEY=VALUE", help="Change one rule, such as 7=reverse."),
-    ] = None,
+    settings: o.Settings = None,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print the rules resolved, with every key.")
     ] = False,
@@ -38,7 +37,7 @@ def rules(
     listing = not given and not settings
     if as_json:
         for each in presets().values() if listing else [chosen]:
-            _write_json(each)
+            print_json(each)
     else:
         typer.echo("\n".join(_preset_lines() if listing else _explanation_lines(chosen)))
 
@@ -54,7 +53,7 @@ def step() -> None:
 
     stepper = Stepper(presets())
     for line in _lines(sys.stdin.buffer):
-        _write_json(stepper.reply(line))
+        print_json(stepper.reply(line))
 
 
 def _preset_lines() -> Iterator[str]:
@@ -75,13 +74,6 @@ def _explanation_lines(chosen: "Rules") -> Iterator[str]:
     for heading, lines in (("How to play", HOW_TO_PLAY), ("House rules", explain(chosen))):
         yield f"\n{heading}"
         yield from (f"  {line}" for line in lines)
-
-
-def _write_json(value: object) -> None:
-    import msgspec
-
-    sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")
-    sys.stdout.buffer.flush()
 
 
 def _lines(stream: BinaryIO) -> Iterator[bytes]:

@@ -1,0 +1,25 @@
+"""Which face the options and the terminal call for."""
+
+import os
+import sys
+from typing import NamedTuple
+
+from shithead_lan.ui.face import Look
+
+
+class Face(NamedTuple):
+    plain: bool = False
+    ascii: bool = False
+    json: bool = False
+
+    @property
+    def look(self) -> Look:
+        return Look(ascii=self.ascii).for_stdout()
+
+    @property
+    def can_ask(self) -> bool:
+        return not self.json and all(s is not None and s.isatty() for s in (sys.stdin, sys.stdout))
+
+    @property
+    def is_full_screen(self) -> bool:
+        return self.can_ask and not self.plain and os.environ.get("TERM") != "dumb"

@@ -1,0 +1,43 @@
+"""The `shithead-lan` command, and the one place where failures become sentences."""
+
+import io
+import os
+import sys
+
+import typer
+
+from shithead_lan.cli import records, rules, start, tables
+from shithead_lan.errors import Failure
+
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.callback(invoke_without_command=True)(start.start)
+app.command()(tables.play)
+app.command()(tables.host)
+app.command()(tables.join)
+app.command()(tables.resume)
+app.command()(rules.rules)
+app.command()(records.scores)
+app.command()(records.replay)
+app.command()(records.verify)
+app.command()(rules.step)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # A name in an alphabet that this terminal lacks is no reason to stop.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        app(prog_name="shithead-lan")
+    except Failure as failure:
+        print(failure, file=sys.stderr)
+        sys.exit(failure.exit_status)
+    except BrokenPipeError:
+        # Or Python complains once more as it flushes stdout on the way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)

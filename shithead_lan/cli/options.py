@@ -1,0 +1,58 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from shithead_lan.limits import DEFAULT_PORT
+
+Name = Annotated[
+    str | None, typer.Option("--name", metavar="NAME", help="Default: the name last used.")
+]
+Bot = Annotated[
+    str | None,
+    typer.Option(
+        "--bot", metavar="BOT", help="A bot plays my seat: random, greedy, expert or a command."
+    ),
+]
+AddedBots = Annotated[
+    list[str] | None,
+    typer.Option("--add-bot", metavar="BOT", help="One more seat, run here. Repeatable."),
+]
+BotSeconds = Annotated[
+    float, typer.Option("--bot-seconds", metavar="S", help="A bot's time for a move.")
+]
+BotLog = Annotated[
+    Path | None,
+    typer.Option("--bot-log", metavar="FILE", help="Log the conversation with bot programs."),
+]
+Rules = Annotated[str, typer.Option("--rules", metavar="RULES", help="A preset or a TOML file.")]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change one rule, such as 7=reverse."),
+]
+Games = Annotated[
+    int | None,
+    typer.Option("--games", metavar="N", min=1, max=10**6, help="Stop after N games."),
+]
+TurnSeconds = Annotated[
+    float | None,
+    typer.Option("--turn-seconds", metavar="S", help="After this, a move is made for a person."),
+]
+Watch = Annotated[bool, typer.Option("--watch", help="Take no seat.")]
+Code = Annotated[
+    str | None, typer.Option("--code", metavar="CODE", help="A private table's join code.")
+]
+_PORT_HELP = f"Default {DEFAULT_PORT} or, if that is taken, any free one."
+Port = Annotated[int | None, typer.Option("--port", metavar="N", min=0, max=65535, help=_PORT_HELP)]
+ListenPort = Annotated[
+    int | None, typer.Option("--listen-port", metavar="N", min=0, max=65535, help=_PORT_HELP)
+]
+Interface = Annotated[
+    str | None,
+    typer.Option("--interface", metavar="ADDRESS", help="Use only this address, for mDNS too."),
+]
+Plain = Annotated[bool, typer.Option("--plain", help="Line by line, not full screen.")]
+Ascii = Annotated[bool, typer.Option("--ascii", help="No Unicode.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON lines and nothing else.")]

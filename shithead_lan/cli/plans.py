@@ -1,0 +1,146 @@
+"""Checks what was typed, and makes a plan of it."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from shithead_lan import limits
+from shithead_lan.errors import BadUsage, Failure
+from shithead_lan.game.cards import MOST_SEATS
+from shithead_lan.net.plan import Goal, Join, Open, Plan
+from shithead_lan.store.identity import last_name, remember_name
+from shithead_lan.store.journal import resumable_games
+from shithead_lan.store.rules_files import load_rules
+from shithead_lan.table.messages import Settings
+from shithead_lan.text import tidy
+
+_DEFAULT_OPPONENTS = ("greedy", "greedy")
+
+
+class Seats(NamedTuple):
+    name: str | None
+    bot: str | None = None
+    added_bots: Sequence[str] = ()
+    watch: bool = False
+    bot_seconds: float = limits.BOT_SECONDS
+    bot_log: Path | None = None
+
+
+class House(NamedTuple):
+    rules: str
+    settings: Sequence[str] = ()
+    table: str | None = None
+    players: int | None = None
+    games: int | None = None
+    grace_seconds: float = limits.GRACE_SECONDS
+    turn_seconds: float | None = None
+
+
+class Reach(NamedTuple):
+    interface: str | None
+    port: int | None = None
+    code: str | None = None
+    private: bool = False
+
+
+def to_play(seats: Seats, house: House) -> Plan:
+    seats = seats._replace(added_bots=seats.added_bots or _DEFAULT_OPPONENTS)
+    plan = _plan(Join(), seats, Reach(None))
+    house = house._replace(players=1 + len(seats.added_bots))
+    return replace(plan, goal=replace(_opening(plan, house), offline=True))
+
+
+def to_host(seats: Seats, house: House, reach: Reach) -> Plan:
+    plan = _plan(Join(), seats, reach)
+    own = len(plan.added_bots) + (not plan.watch)
+    if house.players and own > house.players:
+        raise BadUsage(f"You bring {own} seats, but --players is {house.players}. Raise it.")
+    return replace(plan, goal=_opening(plan, house))
+
+
+def to_join(seats: Seats, table: str | None, reach: Reach) -> Plan:
+    return _plan(Join(table), seats, reach)
+
+
+def to_resume(seats: Seats, interface: str | None) -> Plan:
+    warnings: list[str] = []
+    games = resumable_games(warnings.append)
+    if not games:
+        nothing = (
+            "There is no unfinished game to resume. Start one with `shithead-lan play` or `host`."
+        )
+        raise Failure("\n".join([*warnings, nothing]))
+    game, network = games[0], games[0].opening.network
+    plan = _plan(game, seats, Reach(interface or (network.interface if network else None)))
+    attended = plan.attended and None in game.opening.bots
+    return replace(plan, attended=attended, warnings=(*plan.warnings, *warnings))
+
+
+def _plan(goal: Goal, seats: Seats, reach: Reach) -> Plan:
+    if seats.watch and seats.bot:
+        raise BadUsage("With --watch there is no seat for --bot to play. Use --add-bot instead.")
+    if len(seats.added_bots) + (not seats.watch) > MOST_SEATS:
+        raise BadUsage(f"A table has at most {MOST_SEATS} seats. Add fewer bots.")
+    if not 0 < seats.bot_seconds <= limits.LONGEST_TIMER_SECONDS:
+        raise BadUsage("--bot-seconds must be more than 0 and at most a day, such as 0.5 or 5.")
+    warnings: list[str] = []
+    if seats.name is None:
+        name = last_name(warnings.append)
+    else:
+        name = _tidied("--name", seats.name, limits.NAME_CHARACTERS)
+        remember_name(name)
+    return Plan(
+        goal,
+        name,
+        bot=seats.bot,
+        added_bots=tuple(seats.added_bots),
+        watch=seats.watch,
+        attended=seats.bot is None
+        and (not seats.watch or (bool(sys.stdin) and sys.stdin.isatty())),
+        bot_seconds=seats.bot_seconds,
+        bot_log=seats.bot_log,
+        interface=reach.interface,
+        port=reach.port,
+        code=_code(reach),
+        warnings=tuple(warnings),
+    )
+
+
+def _opening(plan: Plan, house: House) -> Open:
+    name = f"{plan.name}'s table" if house.table is None else house.table
+    turn = house.turn_seconds
+    settings = Settings(
+        name=_tidied("--table", name, limits.TABLE_NAME_CHARACTERS),
+        rules=load_rules(house.rules, house.settings),
+        grace_ms=_milliseconds("--grace-seconds", house.grace_seconds),
+        turn_ms=None if turn is None else _milliseconds("--turn-seconds", turn),
+    )
+    return Open(settings, house.players, house.games or (None if plan.attended else 1))
+
+
+def _code(reach: Reach) -> str | None:
+    if reach.code is not None:
+        return _tidied("--code", reach.code, limits.CODE_CHARACTERS)
+    if not reach.private:
+        return None
+    from shithead_lan.net.join_code import make_code
+
+    return make_code()
+
+
+def _tidied(option: str, text: str, limit: int) -> str:
+    tidied = tidy(text, limit + 1)
+    if not 0 < len(tidied) <= limit:
+        raise BadUsage(f"{option} takes 1 to {limit} printable characters. Choose another.")
+    return tidied
+
+
+def _milliseconds(option: str, seconds: float) -> int:
+    if not limits.SHORTEST_TIMER_SECONDS <= seconds <= limits.LONGEST_TIMER_SECONDS:
+        raise BadUsage(
+            f"{option} must be from {limits.SHORTEST_TIMER_SECONDS} to "
+            f"{limits.LONGEST_TIMER_SECONDS} seconds."
+        )
+    return round(1000 * seconds)

@@ -1,0 +1,76 @@
+"""What `verify`, `scores` and `replay --json` print."""
+
+from collections.abc import Iterator, Sequence
+
+import msgspec
+from rich.cells import cell_len, set_cell_size
+
+from shithead_lan.game.rules import Rules
+from shithead_lan.game.story import Frame, Story
+from shithead_lan.store.scores import Standing
+from shithead_lan.table.result import Result
+from shithead_lan.text import printable
+
+_AUDITS = {
+    "clean": "Every signature, shuffle, card, move and claim checks out.",
+    "incomplete": (
+        "Every signature, shuffle, card and move checks out. Somebody left, so the seeds were "
+        "never revealed and the audit is incomplete; nobody is accused."
+    ),
+    "failed": "The record is genuine, and it proves cheating.",
+}
+
+
+class Verified(Result, frozen=True, tag="verified"):
+    """The record is genuine. This is the result that follows from it."""
+
+    entries: int
+
+
+class Invalid(msgspec.Struct, frozen=True, tag="invalid"):
+    """The record was edited, reordered or cut short."""
+
+    line: int
+    message: str
+
+
+class StoryLine(msgspec.Struct, frozen=True, tag="story"):
+    """The first line of a replay."""
+
+    players: tuple[str, ...]
+    rules: Rules
+
+
+class FrameLine(Frame, frozen=True, tag="frame"):
+    """The deal, or the position after a move. A card that was never opened begins with `?`."""
+
+
+def story_lines(story: Story) -> Iterator[StoryLine | FrameLine]:
+    yield StoryLine(story.players, story.rules)
+    yield from (FrameLine(frame.position, frame.events) for frame in story.frames)
+
+
+def verdict_lines(verified: Verified) -> Iterator[str]:
+    names = [verified.players[seat].name for seat in verified.ranking]
+    game = f"Game {verified.game} at {verified.table}"
+    yield f"{game}: {verified.rules} rules, {verified.entries} entries."
+    yield _AUDITS[verified.audit]
+    yield f"Ending: {verified.ending.replace('_', ' ')}"
+    if names:
+        yield "Ranking: " + ", ".join(f"{place}. {name}" for place, name in enumerate(names, 1))
+    yield f"Head: {verified.head}"
+
+
+def score_lines(standings: Sequence[Standing]) -> Iterator[str]:
+    if not standings:
+        yield "No games yet. Start one with `shithead-lan play`."
+        return
+    titled = [standing for standing in standings if standing.it_since is not None]
+    it = max(titled, key=lambda standing: standing.it_since or 0, default=None)
+    yield f'{printable(it.name)} is "It".' if it else 'Nobody is "It".'
+    names = [printable(s.name) + (" (bot)" if s.bot else "") for s in standings]
+    width = max(map(cell_len, [*names, "Player"]))
+    yield f"\n{'Player':{width}}  Games  First   Last"
+    for name, s in zip(names, standings, strict=True):
+        mark = "  It" if s.it_since is not None else ""
+        yield f"{set_cell_size(name, width)}  {s.games:5}  {s.first:5}  {s.last:5}{mark}"

@@ -1,0 +1,67 @@
+"""Runs a plan under the right face, and asks what `join` could not know."""
+
+from dataclasses import replace
+from functools import partial
+
+import typer
+
+from shithead_lan.cli.face import Face
+from shithead_lan.cli.output import print_json
+from shithead_lan.net.arrival import SeveralTables
+from shithead_lan.net.evening import run_evening
+from shithead_lan.net.handshake import CodeNeeded
+from shithead_lan.net.plan import Join, Plan
+from shithead_lan.store.journal import Journal, Unfinished
+from shithead_lan.table.scene import Notice
+from shithead_lan.text import counted
+
+
+def sit(plan: Plan, face: Face) -> None:
+    try:
+        _run(plan, face)
+    except SeveralTables as several:
+        if not face.can_ask:
+            raise
+        sit(replace(plan, goal=Join(_ask_which(several))), face)
+    except CodeNeeded:
+        if not face.can_ask:
+            raise
+        sit(replace(plan, code=typer.prompt("This table is private. Its code")), face)
+
+
+def discard(plan: Plan, face: Face) -> None:
+    assert isinstance(plan.goal, Unfinished)
+    Journal(plan.goal.path).discard()
+    done = Notice(f"Forgot {plan.goal.description}.")
+    if face.json:
+        print_json(done)
+    else:
+        print(done.text)
+
+
+def _run(plan: Plan, face: Face) -> None:
+    evening, attended = partial(run_evening, plan), plan.attended and not plan.watch
+    if face.json:
+        from shithead_lan.ui.json_lines import run_json
+
+        run_json(evening, attended=attended)
+    elif face.is_full_screen and plan.attended:
+        from shithead_lan.ui.full_screen import run_full_screen
+
+        run_full_screen(evening, face.look)
+    else:
+        from shithead_lan.ui.plain import run_plain
+
+        run_plain(evening, face.look, attended=attended)
+
+
+def _ask_which(several: SeveralTables) -> str:
+    print("There are several tables:")
+    for number, table in enumerate(several.tables, 1):
+        about = table.summary
+        print(f"  {number}. {about.name} ({about.rules}, {counted(about.seats, 'seat')} taken)")
+    while True:
+        number = typer.prompt("Which one", type=int)
+        if 1 <= number <= len(several.tables):
+            endpoint = several.tables[number - 1].endpoints[0]
+            return str(endpoint)

@@ -1,0 +1,207 @@
+"""An evening from start to end: an identity, bots, a mesh and a room, each opened in turn."""
+
+import secrets
+import time
+from collections.abc import Callable
+from contextlib import AsyncExitStack, closing
+from dataclasses import replace
+
+import trio
+
+from shithead_lan.errors import Failure
+from shithead_lan.net.addresses import Endpoint
+from shithead_lan.net.keeper import Keeper
+from shithead_lan.net.lineup import Lineup
+from shithead_lan.net.loop import Loop
+from shithead_lan.net.outside import Outside, reach_out
+from shithead_lan.net.plan import Join, Open, Plan
+from shithead_lan.net.requests import Requests
+from shithead_lan.net.seats import BotSeat, run_bot
+from shithead_lan.net.tasks import background
+from shithead_lan.store import files
+from shithead_lan.store.identity import claim_identity
+from shithead_lan.store.journal import Journal, Unfinished, resumable_games
+from shithead_lan.table.foyer import Foyer, Visitor
+from shithead_lan.table.intents import Intent, Leave
+from shithead_lan.table.messages import Lobby
+from shithead_lan.table.room import Room
+from shithead_lan.table.scene import News, Notice, Refused, Scene
+from shithead_lan.table.wire import Junk
+
+_SECONDS_FOR_BOTS_TO_HEAR_THE_END = 1
+
+
+class _SeatIsHeld(Exception):
+    """The table that was joined is holding a seat for an unfinished game."""
+
+    def __init__(self, game: Unfinished) -> None:
+        self.game = game
+
+
+async def run_evening(
+    plan: Plan, show: Callable[[Scene], None], intents: trio.MemoryReceiveChannel[Intent]
+) -> None:
+    try:
+        await _Evening(plan, show, intents).run()
+    except _SeatIsHeld as held:
+        await _Evening(replace(plan, goal=held.game, warnings=()), show, intents).run()
+
+
+class _Evening:
+    def __init__(
+        self, plan: Plan, show: Callable[[Scene], None], intents: trio.MemoryReceiveChannel[Intent]
+    ) -> None:
+        self._plan, self._show, self._intents = plan, show, intents
+        self._news: list[News] = list(map(Notice, plan.warnings))
+        self._loop: Loop | None = None
+        self._status = ""
+
+    async def run(self) -> None:
+        goal = self._plan.goal
+        number = goal.opening.identity if isinstance(goal, Unfinished) else None
+        with (
+            claim_identity(self._warn, number) as identity,
+            closing(Keeper(identity, self._warn)) as self._keeper,
+        ):
+            async with background() as self._nursery, AsyncExitStack() as network:
+                setting_up = trio.CancelScope()
+                self._nursery.start_soon(self._let_the_person_leave, setting_up)
+                self._loop = await self._sit_down(network)
+                setting_up.cancel()
+                await self._play(self._loop)
+
+    async def _let_the_person_leave(self, setting_up: trio.CancelScope) -> None:
+        with setting_up:
+            async for intent in self._intents:
+                if isinstance(intent, Leave):
+                    self._nursery.cancel_scope.cancel()
+                else:
+                    self._news.append(Refused("There is no table yet."))
+                    self._tell_status(self._status)
+
+    async def _sit_down(self, network: AsyncExitStack) -> Loop:
+        plan, goal, signer = self._plan, self._plan.goal, self._keeper.identity.signer
+        lineup = await (self._same_seats(goal) if isinstance(goal, Unfinished) else self._seats())
+        lobby = self._first_lobby()
+        mesh = await reach_out(network, plan, signer, lobby, self._tell_status)
+        table = lobby.table if lobby else mesh and mesh.table
+        assert table
+        if not isinstance(goal, Unfinished):
+            self._look_for_unfinished_games(table)
+
+        name = goal.member.name if isinstance(goal, Unfinished) else plan.name
+        me = Visitor(name, (), attended=not lineup.is_all_bots or (plan.watch and plan.attended))
+        now = time.monotonic()
+        room = Room(signer, Foyer(signer, table, me, lobby, now, time.time_ns() // 1_000_000))
+        outside = Outside(mesh, room, plan.interface) if mesh else None
+        loop = Loop(room, outside, self._keeper, lineup, self._show)
+        loop.offer_seats()
+        if isinstance(goal, Unfinished):
+            self._resume(goal, loop, outside)
+        loop.stagehand.news[:0] = self._news
+        return loop
+
+    async def _play(self, loop: Loop) -> None:
+        async with background() as nursery:
+            requests = Requests(loop, nursery, self._start_bot)
+            nursery.start_soon(loop.read_links)
+            nursery.start_soon(loop.write_entries)
+            nursery.start_soon(loop.keep_time, requests.stand_in_if_needed)
+            nursery.start_soon(requests.serve, self._intents)
+            await loop.over.wait()
+        loop.lineup.dismiss()
+        with trio.move_on_after(_SECONDS_FOR_BOTS_TO_HEAR_THE_END):
+            while self._nursery.child_tasks:
+                await trio.sleep(0.01)
+        if loop.failure:
+            raise loop.failure
+
+    async def _seats(self) -> Lineup:
+        plan, lineup = self._plan, Lineup(self._keeper.identity.signer.key)
+        if not plan.watch:
+            lineup.seat_own(plan.name, await self._start_bot(plan.bot) if plan.bot else None)
+        for command in plan.added_bots:
+            lineup.add(await self._start_bot(command))
+        return lineup
+
+    async def _same_seats(self, game: Unfinished) -> Lineup:
+        lineup = Lineup(game.opening.key)
+        for seat, command in zip(game.member.seats, game.opening.bots, strict=True):
+            if not seat.added and self._plan.bot:
+                bot: BotSeat | None = await self._start_bot(self._plan.bot)
+            else:
+                bot = await self._restart_bot(command) if command else None
+            if bot and seat.added:
+                lineup.add(bot, seat.name)
+            else:
+                lineup.seat_own(seat.name, bot)
+        return lineup
+
+    async def _start_bot(self, command: str) -> BotSeat:
+        bot: BotSeat = await self._nursery.start(run_bot, command, self._plan, self._warn)
+        return bot
+
+    async def _restart_bot(self, command: str) -> BotSeat:
+        try:
+            return await self._start_bot(command)
+        except Failure as failure:
+            self._warn(f"{failure} For now, greedy plays that seat.")
+            return await self._start_bot("greedy")
+
+    def _first_lobby(self) -> Lobby | None:
+        goal = self._plan.goal
+        if isinstance(goal, Join):
+            return None
+        if not isinstance(goal, Open):
+            return goal.opening.lobby
+        return Lobby(
+            table=secrets.token_hex(16),
+            count=0,
+            settings=goal.settings,
+            members=(),
+            refused=(),
+            heirs=(),
+            starts_at=goal.starts_at,
+            last_game=goal.games,
+            number=0,
+            game=None,
+            author=self._keeper.identity.signer.key,
+        )
+
+    def _look_for_unfinished_games(self, table: str) -> None:
+        games = resumable_games(self._warn, own=self._keeper.identity.number)
+        for game in games:
+            if game.opening.start.table == table and not self._plan.watch:
+                raise _SeatIsHeld(game)
+        if games:
+            self._warn(
+                f"You have not finished {games[0].description}. Go back with `shithead-lan "
+                "resume`, or forget it with `shithead-lan resume --discard`."
+            )
+
+    def _resume(self, game: Unfinished, loop: Loop, outside: Outside | None) -> None:
+        opening = game.opening
+        self._keeper.journal = Journal(game.path)
+        try:
+            journal, life = self._keeper.journal.resume()
+            loop.room.resume(opening.start, opening.secrets, journal, life, time.monotonic())
+        except Junk as junk:
+            raise Failure(
+                f"{files.shown(game.path)} is too damaged to go on from: {junk}. "
+                "Forget that game with `shithead-lan resume --discard`."
+            ) from None
+        if outside and opening.network:
+            peers = opening.network.peers
+            outside.known = {key: [Endpoint(*at) for at in peers[key]] for key in peers}
+        loop.take_up_game()
+
+    def _warn(self, text: str) -> None:
+        if self._loop:
+            self._loop.tell(Notice(text))
+        else:
+            self._news.append(Notice(text))
+
+    def _tell_status(self, status: str) -> None:
+        if self._news or status != self._status:
+            self._status, news, self._news = status, tuple(self._news), []
+            self._show(Scene(stage="searching", status=status, news=news))

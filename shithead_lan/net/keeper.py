@@ -1,0 +1,62 @@
+"""Keeps an evening on disk: the journal while a game runs, then its record and its score."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from shithead_lan.store.identity import Identity
+from shithead_lan.store.journal import Journal, Network, Opening
+from shithead_lan.store.records import save_record
+from shithead_lan.store.scores import Standings, add_score, read_standings
+from shithead_lan.table.author import Secrets
+from shithead_lan.table.messages import Lobby
+from shithead_lan.table.outcome import result_of
+from shithead_lan.table.peer import Peer
+from shithead_lan.table.scene import Finished, Tally
+
+
+class Keeper:
+    def __init__(self, identity: Identity, warn: Callable[[str], None]) -> None:
+        self.identity = identity
+        self.journal: Journal | None = None
+        self.ever = read_standings(warn)
+        self._tonight = Standings()
+
+    def tally(self, player: str) -> Tally:
+        standing = self._tonight.players.get(player)
+        return Tally(standing.games, standing.first, standing.last) if standing else Tally()
+
+    def begin(
+        self,
+        peer: Peer,
+        secrets: Secrets,
+        lobby: Lobby,
+        bots: tuple[str | None, ...],
+        network: Network | None,
+    ) -> None:
+        number, key = self.identity.number, self.identity.signer.key
+        opening = Opening(1, number, key, secrets, peer.terms.start, lobby, bots, network)
+        self.journal = Journal.begin(opening)
+
+    def finish(self, peer: Peer) -> Finished:
+        """The secrets go last, so that a crash or a full disk on the way leaves it resumable."""
+        result = result_of(peer.log, peer.head)
+        record = save_record(peer.log, peer.head)
+        add_score(result)
+        self.ever.count(result)
+        self._tonight.count(result)
+        self.forget()
+        return Finished(result, str(record))
+
+    def give_up(self, peer: Peer) -> Path:
+        record = save_record(peer.log, peer.head)
+        self.forget()
+        return record
+
+    def forget(self) -> None:
+        if self.journal:
+            self.journal.discard()
+            self.journal = None
+
+    def close(self) -> None:
+        if self.journal:
+            self.journal.close()

@@ -1,0 +1,160 @@
+"""Carries out a person's intents, or says why not."""
+
+import time
+from collections.abc import Awaitable, Callable
+
+import msgspec
+import trio
+
+from shithead_lan import limits
+from shithead_lan.errors import Failure
+from shithead_lan.game.cards import FEWEST_SEATS, MOST_SEATS
+from shithead_lan.net.loop import Loop
+from shithead_lan.net.person import PersonSeat
+from shithead_lan.net.seats import BotSeat
+from shithead_lan.store.rules_files import load_rules
+from shithead_lan.table import hosting, intents
+from shithead_lan.table.messages import Lobby
+from shithead_lan.table.peer import Peer
+from shithead_lan.table.scene import Hint, Notice, Refused
+from shithead_lan.text import tidy
+
+
+class Requests:
+    def __init__(
+        self, loop: Loop, nursery: trio.Nursery, start_bot: Callable[[str], Awaitable[BotSeat]]
+    ) -> None:
+        self._loop, self._room, self._foyer = loop, loop.room, loop.room.foyer
+        self._nursery, self._start_bot = nursery, start_bot
+        self._is_hinting = False
+
+    async def serve(self, asked: trio.MemoryReceiveChannel[intents.Intent]) -> None:
+        async for intent in asked:
+            if isinstance(intent, intents.Leave):
+                self._loop.leave()
+                continue
+            try:
+                await self._do(intent)
+            except Failure as failure:
+                text = str(failure)
+                self._loop.tell(
+                    Refused(text if text.endswith((".", "?")) else f"{text[:1].upper()}{text[1:]}.")
+                )
+            self._loop.step()
+
+    def stand_in_if_needed(self, now: float) -> None:
+        person = self._loop.lineup.person
+        if person and person.needs_stand_in(now):
+            self._nursery.start_soon(self._stand_in, person)
+
+    async def _do(self, intent: intents.Intent) -> None:
+        now = time.monotonic()
+        match intent:
+            case intents.Choose(move):
+                self._person().choose(move)
+            case intents.Say(text):
+                self._say(text, now)
+            case intents.AskForHint():
+                if not self._is_hinting:
+                    self._nursery.start_soon(self._hint, self._person())
+            case intents.Start():
+                if hosting.seat_count(self._lobby(as_host=True).members) < FEWEST_SEATS:
+                    raise Failure("A game needs two seats. Wait for somebody, or add a bot.")
+                self._room.start_now(now)
+            case intents.Rematch():
+                self._lobby()
+                self._foyer.me.wants_game = True
+            case intents.AddBot(bot):
+                await self._add_bot(bot)
+            case intents.Remove(seat):
+                self._remove(seat, now)
+            case intents.SetRules(rules):
+                lobby = self._lobby(as_host=True)
+                settings = msgspec.structs.replace(lobby.settings, rules=load_rules(rules))
+                self._foyer.change_lobby(lobby, now, settings=settings)
+            case intents.VoteToDrop():
+                if self._loop.stagehand.scene(now).drop_vote is None:
+                    raise Failure("Nobody has kept the table waiting long enough to be dropped.")
+                self._game().votes_to_drop = True
+            case intents.GoOn():
+                self._game().goes_on = True
+            case intents.LetBotFinish():
+                self._person().autopilot = self._loop.leave_after_game = True
+
+    def _game(self) -> Peer:
+        if self._room.game is None or not self._room.is_playing:
+            raise Failure("You are not playing in a game just now.")
+        return self._room.game
+
+    def _person(self) -> PersonSeat:
+        if self._loop.lineup.person is None:
+            raise Failure("You have no seat to play just now.")
+        return self._loop.lineup.person
+
+    def _lobby(self, *, as_host: bool = False) -> Lobby:
+        if self._foyer.lobby is None or self._room.game:
+            raise Failure("That can be done only between games.")
+        if as_host and not self._room.gathering.hosting:
+            raise Failure("Only the host can do that.")
+        return self._foyer.lobby
+
+    def _say(self, text: str, now: float) -> None:
+        if len(text.strip()) > limits.CHAT_CHARACTERS:
+            raise Failure(f"Chat is limited to {limits.CHAT_CHARACTERS} characters. Say it in two.")
+        if (text := tidy(text, limits.CHAT_CHARACTERS)) and not self._foyer.say(text, now):
+            raise Failure("That was too much chat at once, and it was not sent. Wait a second.")
+
+    async def _add_bot(self, command: str) -> None:
+        self._lobby_with_room()
+        bot = await self._start_bot(command)
+        try:
+            lobby = self._lobby_with_room()
+        except Failure:
+            bot.dismiss()
+            raise
+        if lobby.starts_at and self._seats_taken(lobby) >= lobby.starts_at:
+            self._foyer.change_lobby(lobby, time.monotonic(), starts_at=lobby.starts_at + 1)
+        self._loop.lineup.add(bot)
+        self._loop.offer_seats()
+
+    def _lobby_with_room(self) -> Lobby:
+        lobby = self._lobby()
+        room = MOST_SEATS if self._room.gathering.hosting else hosting.capacity(lobby)
+        if self._seats_taken(lobby) >= room:
+            raise Failure(f"The table is full: it has {room} seats.")
+        return lobby
+
+    def _seats_taken(self, lobby: Lobby) -> int:
+        others = (member for member in lobby.members if member.key != self._foyer.key)
+        return hosting.seat_count(others) + len(self._foyer.me.seats)
+
+    def _remove(self, number: int, now: float) -> None:
+        seats = [(member, seat) for member in self._lobby().members for seat in member.seats]
+        if not 0 <= number < len(seats):
+            raise Failure("There is no such seat.")
+        member, seat = seats[number]
+        if member.key != self._foyer.key:
+            lobby = self._lobby(as_host=True)
+            if seat.added and not all(other.added for other in member.seats):
+                name = self._foyer.name_of(member)
+                raise Failure(f"{name} runs that bot. Ask them to remove it, or remove {name}.")
+            self._foyer.change_lobby(hosting.without(lobby, member.key), now)
+        elif seat.added:
+            self._loop.lineup.remove(seat.name)
+            self._loop.offer_seats()
+        else:
+            raise Failure("That is your own seat. To give it up, leave the table.")
+
+    async def _hint(self, person: PersonSeat) -> None:
+        self._is_hinting = True
+        move = await person.suggestion()
+        self._is_hinting = False
+        self._loop.tell(Hint(move) if move else Refused("There is nothing to choose just now."))
+        self._loop.step()
+
+    async def _stand_in(self, person: PersonSeat) -> None:
+        if move := await person.suggestion():
+            if not person.autopilot:
+                self._loop.tell(Notice("Your time ran out, so a move was made for you."))
+            person.choose(move)
+            self._loop.step()

@@ -1,0 +1,116 @@
+"""An unfinished game on disk: this peer's secrets, then every message that it accepted.
+
+The file is only ever added to, is for its owner alone, and goes when the game is over.
+"""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import msgspec
+
+from shithead_lan.store import files
+from shithead_lan.store.identity import is_in_use
+from shithead_lan.table import wire
+from shithead_lan.table.author import Secrets
+from shithead_lan.table.messages import Entry, Evidence, Freeze, Goodbye, Lobby, Member, Start, Vote
+
+_RESUMED = b'{"type":"resumed"}'
+
+
+class Network(msgspec.Struct, frozen=True):
+    """How to be found again, and where the others were."""
+
+    interface: str | None
+    port: int
+    code: str | None
+    peers: dict[str, list[tuple[str, int]]]
+
+
+class Opening(msgspec.Struct, frozen=True, tag="journal"):
+    """The first line. `bots` has the command of each of this peer's seats; None is the person."""
+
+    version: Literal[1]
+    identity: int
+    key: str
+    secrets: Secrets
+    start: Start
+    lobby: Lobby
+    bots: tuple[str | None, ...]
+    network: Network | None
+
+    def __post_init__(self) -> None:
+        if (self.key, len(self.bots)) not in [(p.key, len(p.seats)) for p in self.start.peers]:
+            raise ValueError("its seats are not those of the game")
+
+
+class Unfinished(NamedTuple):
+    path: Path
+    opening: Opening
+
+    @property
+    def member(self) -> Member:
+        return next(peer for peer in self.opening.start.peers if peer.key == self.opening.key)
+
+    @property
+    def description(self) -> str:
+        start = self.opening.start
+        return f"game {start.number} at {start.settings.name}"
+
+
+class Journal:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._file = files.open_to_append(path)
+
+    @classmethod
+    def begin(cls, opening: Opening) -> "Journal":
+        path = _folder() / f"{wire.digest(opening.start)[:16]}-{opening.identity}.jsonl"
+        files.write_whole(path, msgspec.json.encode(opening) + b"\n")
+        return cls(path)
+
+    def resume(self) -> tuple[list[Evidence | Vote], int]:
+        """The messages, and which restart this is. A torn line was never sent, and is skipped."""
+        self.add(_RESUMED, sync=True)
+        lines = self._path.read_bytes().split(b"\n")[1:]
+        messages = [message for line in lines if (message := _message_in(line))]
+        return messages, lines.count(_RESUMED)
+
+    def add(self, line: bytes, *, sync: bool) -> None:
+        with files.writing(self._path):
+            files.write_all(self._file, line + b"\n", sync=sync)
+
+    def close(self) -> None:
+        self._file.close()
+
+    def discard(self) -> None:
+        self.close()
+        with files.writing(self._path):
+            self._path.unlink(missing_ok=True)
+
+
+def resumable_games(warn: Callable[[str], None], own: int | None = None) -> list[Unfinished]:
+    """Those that no other terminal is playing, newest first. `own` is the caller's identity."""
+    found = []
+    for path in _folder().glob("*.jsonl"):
+        try:
+            with path.open("rb") as file:
+                found.append(Unfinished(path, msgspec.json.decode(file.readline(), type=Opening)))
+        except FileNotFoundError:
+            continue
+        except files.DAMAGE:
+            warn(f"{files.shown(path)} is damaged, so it was skipped. Delete it to hear no more.")
+    idle = [g for g in found if g.opening.identity == own or not is_in_use(g.opening.identity)]
+    return sorted(idle, key=lambda game: (-game.opening.start.time, game.opening.identity))
+
+
+def _folder() -> Path:
+    return files.home() / "unfinished"
+
+
+def _message_in(line: bytes) -> Evidence | Vote | None:
+    try:
+        message = wire.decode(line)
+    except wire.Junk:
+        return None
+    return message if isinstance(message, Entry | Goodbye | Freeze | Vote) else None

@@ -1,0 +1,57 @@
+"""Records on disk: one file for each game."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from itertools import count
+from pathlib import Path
+
+from shithead_lan import limits
+from shithead_lan.errors import Failure
+from shithead_lan.store import files
+from shithead_lan.table.log import Log, Node
+from shithead_lan.table.record import BadRecord, record_lines
+
+
+def save_record(log: Log, head: Node) -> Path:
+    """Names come from the time and the game's id, never from anything that a person typed."""
+    data = b"".join(line + b"\n" for line in record_lines(log, head))
+    started = datetime.fromtimestamp(log.terms.start.time, UTC)
+    stem = f"{started:%Y%m%d-%H%M%S}-{log.terms.id[:12]}"
+    stem += "" if head.ledger.due is None else "-unfinished"
+    for copy in count(1):
+        path = _folder() / (f"{stem}.jsonl" if copy == 1 else f"{stem}-{copy}.jsonl")
+        if not path.exists():
+            files.write_whole(path, data)
+            break
+        with files.writing(path):
+            if path.read_bytes() == data:
+                break
+    return path
+
+
+def latest_record() -> Path:
+    finished = [path for path in _folder().glob("*.jsonl") if "unfinished" not in path.name]
+    if not finished:
+        raise Failure("There is no record here yet. Finish a game first, or name a record's file.")
+    return max(finished, key=lambda path: path.stat().st_mtime_ns)
+
+
+def read_lines(path: Path) -> Iterator[bytes]:
+    try:
+        with path.open("rb") as file:
+            for number in count(1):
+                line = file.readline(limits.RECORD_LINE_BYTES + 1)
+                if len(line) > limits.RECORD_LINE_BYTES:
+                    raise BadRecord(number, "it is longer than any line of a record")
+                if not line:
+                    return
+                yield line.removeprefix(b"\xef\xbb\xbf").rstrip(b"\r\n")
+    except OSError as error:
+        raise Failure(
+            f"Cannot read {files.shown(path)}: {error.strerror}. "
+            f"Records of games played here are in {files.shown(_folder())}."
+        ) from None
+
+
+def _folder() -> Path:
+    return files.home() / "records"

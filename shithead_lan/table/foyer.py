@@ -1,0 +1,226 @@
+"""This peer's part in the lobby: its presence, chat and, when it hosts, the lobby itself."""
+
+import secrets
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import msgspec
+
+from shithead_lan import limits
+from shithead_lan.game.cards import FEWEST_SEATS
+from shithead_lan.table import hosting, wire
+from shithead_lan.table.allowance import Allowance
+from shithead_lan.table.gathering import Gathering
+from shithead_lan.table.messages import Chat, Lobby, Member, Presence, SeatOffer, Start
+from shithead_lan.table.outputs import HangUp, Send
+from shithead_lan.table.scene import Said
+from shithead_lan.table.terms import players_of
+from shithead_lan.table.wire import Junk, Signer
+
+_Note = TypeVar("_Note", Presence, Lobby, Chat)
+
+_PRESENCE_SECONDS = 1
+_LOBBY_SECONDS = 5
+_READING_SECONDS = 3  # for a person to see the rules before a game can start under them
+_NOTES_A_SECOND = 100
+
+
+@dataclass
+class Visitor:
+    """What this peer brings to a table."""
+
+    name: str
+    seats: tuple[SeatOffer, ...]
+    attended: bool  # a person is at the keyboard, with a seat or without
+    addresses: tuple[str, ...] = ()
+    port: int = 0
+    wants_game: bool = True
+
+    @property
+    def is_person(self) -> bool:
+        return any(seat.bot is None for seat in self.seats)
+
+
+class Foyer:
+    """`epoch_ms` is the wall clock, which keeps a key's messages in order across restarts."""
+
+    def __init__(
+        self,
+        signer: Signer,
+        table: str,
+        me: Visitor,
+        lobby: Lobby | None,
+        now: float,
+        epoch_ms: int,
+    ) -> None:
+        self.key, self.table, self.me = signer.key, table, me
+        self.gathering = Gathering(signer.key, lobby, now)
+        self.outbox: list[Send | HangUp | Said] = []
+        self.first_count = self._count = epoch_ms
+        self.nonce = secrets.token_hex(32)
+        self._signer = signer
+        self._clock_offset = epoch_ms / 1000 - now
+        self._next_presence = self._next_lobby = now
+        self._settings: tuple[object, str, float] = (None, "", now)  # and their hash, and when seen
+        self._allowances: dict[tuple[str, type], Allowance] = {}
+        self._chat_counts: dict[str, int] = {}
+
+    @property
+    def lobby(self) -> Lobby | None:
+        return self.gathering.lobby
+
+    def greeting(self) -> list[bytes]:
+        notes = [self.lobby, *self.gathering.presences.values()]
+        return [wire.encode(note) for note in notes if note and note.sig]
+
+    def receive(self, link: str, note: Presence | Lobby | Chat, now: float) -> bool:
+        """Whether the message was news. Raises Junk."""
+        if note.table != self.table:
+            raise Junk("it belongs to another table")
+        if not (
+            self._is_new_chat(note)
+            if isinstance(note, Chat)
+            else self.gathering.is_news(link, note)
+        ):
+            return False
+        wire.check_signature(note)
+        return self._take(note, link, now)
+
+    def say(self, text: str, now: float) -> bool:
+        """False if this peer is chatting too fast."""
+        return self._take(
+            self._signed(Chat(table=self.table, count=0, text=text, author=self.key)), None, now
+        )
+
+    def announce(
+        self, games: tuple[str, ...], busy: bool, now: float, leaving: bool = False
+    ) -> None:
+        """Publish this peer's presence if it has changed or is a second old."""
+        me, held = self.me, self.gathering.presences.get(self.key)
+        presence = Presence(
+            table=self.table,
+            count=held.count if held else 0,
+            name=me.name,
+            seats=me.seats,
+            addresses=me.addresses[: limits.ADDRESSES_A_PEER],
+            port=me.port,
+            host=self.lobby.author if self.lobby else None,
+            nonce=self.nonce,
+            ready=None if busy else self._readiness(now),
+            games=games,
+            leaving=leaving,
+            author=self.key,
+            sig=held.sig if held else "",
+        )
+        if presence != held or now >= self._next_presence:
+            self._next_presence = now + _PRESENCE_SECONDS
+            self._publish(self._signed(presence), now)
+
+    def renew_nonce(self) -> None:
+        self.nonce = secrets.token_hex(32)
+
+    def change_lobby(self, lobby: Lobby, now: float, **changes: Any) -> None:
+        """Publish a lobby as its host, unless it is the same as a recent one."""
+        lobby = msgspec.structs.replace(lobby, author=self.key, **changes)
+        if lobby == self.lobby and now < self._next_lobby:
+            return
+        self._next_lobby = now + _LOBBY_SECONDS
+        before = self.lobby.refused if self.lobby else ()
+        self._count = max(self._count, lobby.count)
+        lobby = self._signed(lobby)
+        self.gathering.follow(lobby)
+        self.outbox.append(Send(wire.encode(lobby)))
+        self.outbox += [
+            HangUp(no.key, misbehaved=False) for no in lobby.refused if no not in before
+        ]
+
+    def deal_in(self, *, without_the_unready: bool, now: float) -> Start | None:
+        """As the host, the first entry of the next game, if it can start."""
+        lobby = self.lobby
+        assert lobby
+        ready = hosting.ready_members(self.gathering, now)
+        seats = hosting.seat_count(ready)
+        everybody = seats == hosting.seat_count(lobby.members)
+        if seats < FEWEST_SEATS or not (everybody or without_the_unready):
+            return None
+        start = Start(
+            protocol=1,
+            table=self.table,
+            number=lobby.number + 1,
+            time=int(now + self._clock_offset),
+            settings=lobby.settings,
+            peers=tuple(ready),
+            nonces=tuple(self.gathering.presences[member.key].nonce for member in ready),
+            author=self.key,
+        )
+        heirs = tuple(dict.fromkeys([self.key, *(member.key for member in ready)]))
+        self.change_lobby(lobby, now, number=start.number, game=wire.digest(start), heirs=heirs)
+        return self._signer.sign(start)
+
+    def has_agreed_to(self, start: Start) -> bool:
+        """Whether a game has this peer in it just as it offered to play."""
+        mine = self.gathering.presences.get(self.key)
+        offered = [
+            (peer.key, peer.name, peer.seats, nonce)
+            for peer, nonce in zip(start.peers, start.nonces, strict=False)
+        ]
+        return (
+            mine is not None
+            and mine.ready == wire.digest(start.settings)
+            and (self.key, mine.name, mine.seats, self.nonce) in offered
+        )
+
+    def name_of(self, member: Member) -> str:
+        """A member goes by its own seat's name, which the table has made unique."""
+        members = self.gathering.members
+        owners = [(other.key, seat.added) for other in members for seat in other.seats]
+        if (member.key, False) in owners:
+            return players_of(members)[owners.index((member.key, False))].name
+        return member.name
+
+    def forget_absent(self, keep: tuple[str, ...], now: float) -> None:
+        self.gathering.forget_absent(keep, now)
+        known = self.gathering.presences
+        self._allowances = {k: v for k, v in self._allowances.items() if k[0] in known}
+        self._chat_counts = {k: v for k, v in self._chat_counts.items() if k in known}
+
+    def _readiness(self, now: float) -> str | None:
+        if self.lobby is None:
+            return None
+        if self._settings[0] != self.lobby.settings:
+            self._settings = (self.lobby.settings, wire.digest(self.lobby.settings), now)
+        _, digest, seen_at = self._settings
+        reading = (
+            self.me.is_person and not self.gathering.hosting and now - seen_at < _READING_SECONDS
+        )
+        return digest if self.me.wants_game and not reading else None
+
+    def _is_new_chat(self, chat: Chat) -> bool:
+        listed = self.gathering.member(chat.author) and chat.author in self.gathering.presences
+        return bool(listed) and chat.count > self._chat_counts.get(chat.author, -1)
+
+    def _signed(self, note: _Note) -> _Note:
+        self._count += 1
+        return self._signer.sign(msgspec.structs.replace(note, count=self._count))
+
+    def _publish(self, presence: Presence, now: float) -> None:
+        self.gathering.take(presence, now)
+        self.outbox.append(Send(wire.encode(presence)))
+
+    def _take(self, note: Presence | Lobby | Chat, link: str | None, now: float) -> bool:
+        rate = limits.CHATS_A_SECOND if isinstance(note, Chat) else _NOTES_A_SECOND
+        allowance = self._allowances.setdefault(
+            (note.author, type(note)), Allowance(rate, rate, now)
+        )
+        if not allowance.spend(now):
+            return False
+        if isinstance(note, Chat):
+            self._chat_counts[note.author] = note.count
+            member = self.gathering.member(note.author) or Member(self.key, self.me.name, ())
+            # A spectator may share a player's name, and must not pass for that player.
+            mark = "" if any(not seat.added for seat in member.seats) else " (watching)"
+            self.outbox.append(Said(self.name_of(member) + mark, note.text))
+        else:
+            self.gathering.take(note, now)
+        self.outbox.append(Send(wire.encode(note), but=link))
+        return True

@@ -1,0 +1,36 @@
+"""The result of a finished game, from its log alone."""
+
+from shithead_lan.table.log import Log, Node
+from shithead_lan.table.result import Audit, Result
+
+
+def proven_at(log: Log, node: Node) -> frozenset[int]:
+    """The cheats against whom every peer that reached this node holds proof."""
+    # The logs that made a game void are proof in themselves, whatever the freezes say.
+    return frozenset(log.proofs) if node.ledger.void else node.ledger.cheats
+
+
+def result_of(log: Log, head: Node) -> Result:
+    terms, ledger = log.terms, head.ledger
+    position = ledger.game.position
+    cheats = {peer: log.proofs[peer].finding for peer in proven_at(log, head)} | ledger.game.liars
+    ranking = () if ledger.void else tuple(position.ranking or ())
+    # If the table split, each part finished its own game, and at most one may give the title.
+    accounted_for = (terms.peers - ledger.dropped) | ledger.goodbyes
+    audit: Audit = "failed" if cheats else "incomplete" if ledger.dropped else "clean"
+    return Result(
+        game=terms.start.number,
+        id=terms.id,
+        time=terms.start.time,
+        table=terms.start.settings.name,
+        rules=terms.rules.name,
+        players=terms.players,
+        ranking=ranking,
+        ending=position.ending if ranking and position.ending else "void",
+        it=ranking[-1] if ranking and 2 * len(accounted_for) > len(terms.peers) else None,
+        departed=tuple(position.departed),
+        cheated=tuple(terms.seats_of(cheats)),
+        findings=tuple(f"{terms.name_of(peer)} {cheats[peer]}." for peer in sorted(cheats)),
+        audit=audit,
+        head=head.hash,
+    )

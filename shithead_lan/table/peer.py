@@ -1,0 +1,333 @@
+"""One peer in one game. Messages and the time go in; what to save, send and show comes out.
+
+Its state follows from the messages that it accepted and their order. So the journal is just those
+messages, and coming back after a crash is accepting them again.
+"""
+
+from collections.abc import Collection, Iterable
+from typing import Literal, TypeAlias
+
+from shithead_lan.game.moves import Move
+from shithead_lan.game.view import View
+from shithead_lan.table import steps, wire
+from shithead_lan.table.allowance import Allowance
+from shithead_lan.table.attendance import Attendance
+from shithead_lan.table.author import Author, Secrets
+from shithead_lan.table.history import History
+from shithead_lan.table.ledger import Due, Ledger
+from shithead_lan.table.log import Log, Node, Orphan
+from shithead_lan.table.messages import (
+    Entry,
+    Evidence,
+    Freeze,
+    GameMessage,
+    Goodbye,
+    Heartbeat,
+    Start,
+    Vote,
+    Want,
+)
+from shithead_lan.table.outputs import Advanced, Save, Send
+from shithead_lan.table.sight import Newsreel, view_for
+from shithead_lan.table.wire import Junk, Signer
+
+Output: TypeAlias = Save | Send | Advanced
+# dropped: the others went on without this peer.   stranded: nobody is left to play with or watch.
+Fate: TypeAlias = Literal["dropped", "stranded"]
+
+_HEARTBEATS_A_LIFE = 2**32
+_HEARTBEATS_A_SECOND = 20
+
+
+class Peer:
+    """With no secrets it is a spectator. `attended` says that there is a person to ask."""
+
+    def __init__(
+        self, start: Start, signer: Signer, secrets: Secrets | None, now: float, *, attended: bool
+    ) -> None:
+        self.log = Log(start)
+        self.terms = terms = self.log.terms
+        self.head = self.log.root
+        me = terms.number_of(signer.key) if secrets else None
+        self.author = Author(terms, me, secrets) if me is not None and secrets else None
+        self.attendance = Attendance(terms, me, now)
+        self.log.reader = me
+        self.history = History(self.log)
+        self.outbox: list[Output] = []
+        self.fate: Fate | None = None
+        self.waiting_since = now
+        self.attended = attended
+        self.goes_on = False
+        self.votes_to_drop = False
+        self.pulse = min(1.0, terms.grace / 4)
+        self._signer = signer
+        self._newsreel = Newsreel()
+        self._count = 0
+        self._next_heartbeat = now
+        self._cut_off_since = now
+        self._caught_up = True
+        self._asked: dict[str, tuple[float, int]] = {}
+        self._allowances = {
+            peer: Allowance(_HEARTBEATS_A_SECOND, 2 * _HEARTBEATS_A_SECOND, now)
+            for peer in terms.peers
+        }
+        self.history.add(terms.id, wire.encode(start))
+
+    @property
+    def me(self) -> int | None:
+        return self.attendance.me
+
+    @property
+    def ledger(self) -> Ledger:
+        return self.head.ledger
+
+    @property
+    def is_finished(self) -> bool:
+        return self.ledger.due is None
+
+    @property
+    def is_frozen(self) -> bool:
+        return self.attendance.gone != self.ledger.dropped and not self.is_finished
+
+    @property
+    def is_settled(self) -> bool:
+        """Every stayer has shown that it holds the last entry too."""
+        heads = {peer: beat.head for peer, beat in self.attendance.heartbeats.items()}
+        stayers = self.attendance.stayers
+        return self.is_finished and all(heads.get(peer) == self.head.hash for peer in stayers)
+
+    @property
+    def my_due(self) -> Due | None:
+        due = self.ledger.due
+        may_write = self._caught_up or self.attendance.stayers == {self.me}
+        return due if due and due.peer == self.me and may_write and not self.is_frozen else None
+
+    def view(self, seat: int | None) -> View:
+        return view_for(self.ledger, self.author, seat)
+
+    def restore(self, journal: Iterable[Evidence | Vote], life: int, now: float) -> None:
+        """`life` counts the restarts, so that heartbeats stay in order. Raises Junk."""
+        for message in journal:
+            try:
+                is_news = self._accept(message, None, now)
+            except (Junk, Orphan):
+                is_news = False
+            # All that came before one of its own messages was synced, so it must follow from that.
+            if self._is_mine(message) and wire.digest(message) not in self.log:
+                raise Junk("lines that it depends on are missing")
+            if self._is_mine(message) and is_news and isinstance(message, Freeze):
+                raise Junk("the reasons for a freeze are missing")
+        self.outbox = [output for output in self.outbox if isinstance(output, Advanced)]
+        self._count = life * _HEARTBEATS_A_LIFE
+        # If the disk lost something that was sent, the others have it. Hear them before writing.
+        self._caught_up = False
+
+    def receive(self, link: str, message: GameMessage, now: float) -> bool:
+        """Whether the message was news. Raises Junk."""
+        if isinstance(message, Want):
+            self.outbox += [Send(line, to=link) for line in self.history.answer(message)]
+            self.outbox += [Send(line, to=link) for line in self.greeting()]
+            return False
+        if isinstance(message, Heartbeat):
+            return self._hear(link, message, now)
+        try:
+            return self._accept(message, link, now)
+        except Orphan:
+            self._ask(link, now)
+            return False
+
+    def greeting(self) -> list[bytes]:
+        """The latest heartbeats, its own first, tell a neighbour how far the game has got."""
+        latest = sorted(self.attendance.heartbeats.items(), key=lambda item: item[0] != self.me)
+        return [wire.encode(heartbeat) for _, heartbeat in latest]
+
+    def write(self, now: float) -> bool:
+        """Write this peer's next entry, if one is due that needs no player's choice."""
+        due = self.my_due
+        if due is None or due.kind == "move":
+            return False
+        assert self.author
+        self._write(self.author.step(self.ledger, due), now)
+        return True
+
+    def move(self, move: Move, now: float) -> None:
+        """Make the move that `my_due` asks for. Raises IllegalMove."""
+        due = self.my_due
+        assert self.author
+        assert due
+        assert due.seat is not None
+        self._write(self.author.move(self.ledger, due.seat, move), now)
+
+    def leave(self) -> None:
+        """Say goodbye, and only watch from now on."""
+        if self.me is not None:
+            goodbye = Goodbye(game=self.terms.id, author=self._signer.key)
+            self.outbox.append(Send(wire.encode(self._signer.sign(goodbye))))
+        self._become_spectator()
+
+    def wake(self, now: float) -> None:
+        self.attendance.wake(now)
+        self.waiting_since = self._cut_off_since = now
+
+    def tick(self, now: float, moved_on: Collection[int] = ()) -> None:
+        """`moved_on` are peers that are at the table and no longer know this game."""
+        attendance = self.attendance
+        if self.me is not None:
+            suspects = self._suspects(now)
+            if now >= self._next_heartbeat or suspects != attendance.my_suspects():
+                self._beat(suspects, now)
+        if not self.is_finished:
+            self._consider_fate(attendance.shunning().union(moved_on) - attendance.gone, now)
+
+    def _write(self, step: steps.Step, now: float) -> None:
+        entry = Entry(game=self.terms.id, parent=self.head.hash, step=step, author=self._signer.key)
+        self._accept(self._signer.sign(entry), None, now)
+        assert wire.digest(entry) in self.log.nodes, "this peer's own entry failed its checks"
+
+    def _is_mine(self, message: Evidence | Vote) -> bool:
+        return not isinstance(message, Vote) and message.author == self._signer.key
+
+    def _accept(self, message: Evidence | Vote, link: str | None, now: float) -> bool:
+        if isinstance(message, Vote):
+            if not self.attendance.accepts(message):
+                return False
+        elif not self.log.add(message):
+            return False
+        line = wire.encode(message)
+        self.history.add(wire.digest(message), line)
+        if self.me is not None and not self.is_finished:
+            self.outbox.append(Save(line, sync=self._is_mine(message)))
+        self.outbox.append(Send(line, but=link))
+        # An entry that exposes a lie has opened a card, so it must stay in the log: take it first.
+        self._advance(now)
+        suspects = message.suspects if isinstance(message, Vote) else ()
+        if self.attendance.add_gone([*suspects, *self.log.proofs, *self.log.goodbyes]):
+            self._freeze(now)
+        return True
+
+    def _freeze(self, now: float) -> None:
+        if self.me is None:
+            return
+        self.waiting_since, gone = now, self.attendance.gone
+        freeze = Freeze(
+            game=self.terms.id,
+            head=self.head.hash,
+            gone=tuple(sorted(gone)),
+            cheats=tuple(sorted(gone.intersection(self.log.proofs))),
+            goodbyes=tuple(sorted(gone.intersection(self.log.goodbyes))),
+            author=self._signer.key,
+        )
+        self._accept(self._signer.sign(freeze), None, now)
+
+    def _advance(self, now: float) -> None:
+        while not self.is_finished and (target := self._next_node(now)):
+            for node in target.since(self.head):
+                if self.author:
+                    self.author.look(node.ledger)
+                self.outbox.append(Advanced(node, self._newsreel.after(node.ledger, self.author)))
+            self.head, self.waiting_since, self.votes_to_drop = target, now, False
+            if self.me is None:
+                self.attendance.add_gone(self.ledger.dropped)
+            if self.is_finished:
+                self._next_heartbeat = now
+
+    def _next_node(self, now: float) -> Node | None:
+        if self.me is not None:
+            frozen, gone = self.is_frozen, self.attendance.gone
+            return self.log.agreed.get(gone) if frozen else self.log.child(self.head)
+        # A spectator has no say. It follows a drop unless most of those dropped are playing on.
+        playing = self.terms.peers - self.attendance.silent(3 * self.pulse, now)
+        for gone, node in self.log.agreed.items():
+            if gone > self.ledger.dropped and len(gone & playing) <= len(self.terms.peers - gone):
+                return node
+        return self.log.child(self.head)
+
+    def _hear(self, link: str, heartbeat: Heartbeat, now: float) -> bool:
+        attendance, peer = self.attendance, self.terms.number_of(heartbeat.author)
+        is_news = peer != self.me and attendance.is_news(peer, heartbeat)
+        if is_news:
+            wire.check_signature(heartbeat)
+            if not self._allowances[peer].spend(now):
+                return False
+            attendance.hear(peer, heartbeat, now)
+            self.outbox.append(Send(wire.encode(heartbeat), but=link))
+            self._count_votes(now)
+        elif heartbeat != attendance.heartbeats.get(peer):
+            return False
+        # A copy counts too: of two neighbours, perhaps only the slower will answer.
+        known = heartbeat.head in self.log.nodes
+        if not known or self.is_frozen or not attendance.gone.issuperset(heartbeat.gone):
+            self._ask(link, now)
+        elif peer != self.me and peer not in attendance.gone:
+            self._caught_up = True
+        return is_news
+
+    def _ask(self, link: str, now: float) -> None:
+        """Once a pulse, or sooner if the last answer brought something."""
+        self._asked = {k: asked for k, asked in self._asked.items() if now - asked[0] < self.pulse}
+        if link not in self._asked or len(self.history) > self._asked[link][1] + 100:
+            self._asked[link] = (now, len(self.history))
+            self.outbox.append(Send(wire.encode(self.history.want(self.head)), to=link, asks=True))
+
+    def _suspects(self, now: float) -> frozenset[int]:
+        attendance, due, waited = self.attendance, self.ledger.due, now - self.waiting_since
+        if self.is_frozen:
+            owing = attendance.stayers - self.log.frozen_for(attendance.gone)
+            return attendance.suspects(owing, waited, now)
+        if due is None:
+            return attendance.suspects((), 0, now)
+        if due.kind != "move" or due.seat is None or self.terms.seats[due.seat].bot is not None:
+            return attendance.suspects([due.peer], waited, now)
+        if self.terms.turn_seconds is not None:
+            return attendance.suspects([due.peer], waited - self.terms.turn_seconds, now)
+        # A person may think for as long as the others let them. Bots go along with the people.
+        agrees = (
+            self.votes_to_drop if self.attended else attendance.suspecting(due.peer) - {self.me}
+        )
+        return attendance.suspects([due.peer] if agrees else (), min(waited, self.terms.grace), now)
+
+    def _beat(self, suspects: frozenset[int], now: float) -> None:
+        assert self.me is not None
+        self._count += 1
+        self._next_heartbeat = now + self.pulse
+        heartbeat = Heartbeat(
+            game=self.terms.id,
+            count=self._count,
+            head=self.head.hash,
+            gone=tuple(sorted(self.attendance.gone)),
+            suspects=tuple(sorted(suspects)),
+            go_on=self.goes_on if self.attended else None,
+            author=self._signer.key,
+        )
+        heartbeat = self._signer.sign(heartbeat)
+        self.attendance.hear(self.me, heartbeat, now)
+        self.outbox.append(Send(wire.encode(heartbeat)))
+        self._count_votes(now)
+
+    def _count_votes(self, now: float) -> None:
+        if vote := self.attendance.vote():
+            self._accept(vote, None, now)
+
+    def _consider_fate(self, shunning: set[int], now: float) -> None:
+        attendance, grace = self.attendance, self.terms.grace
+        if self.me is None:
+            absent = attendance.silent(grace, now) | shunning | self.log.goodbyes.keys()
+            if absent == self.terms.peers:
+                self.fate = "stranded"
+        elif shunning and (attendance.is_cut_off or self._is_outnumbered(shunning)):
+            self.fate = "dropped"
+            self._become_spectator()
+            self.wake(now)
+            self._advance(now)
+        elif not attendance.is_cut_off:
+            self._cut_off_since, self.goes_on = now, False
+        elif now - self._cut_off_since >= 2 * grace and not attendance.has_people():
+            self.fate = "stranded"
+
+    def _is_outnumbered(self, shunning: set[int]) -> bool:
+        stayers = self.attendance.stayers
+        return 2 * len(shunning) > len(stayers) or shunning == stayers - {self.me}
+
+    def _become_spectator(self) -> None:
+        self.attendance.me = self.log.reader = self.author = None
+        self.log.compute_drops()

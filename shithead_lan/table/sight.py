@@ -1,0 +1,47 @@
+"""A game as one peer's seats see it: views, and events with the cards that are theirs to know."""
+
+import msgspec
+
+from shithead_lan.game.cards import SLOT_OF
+from shithead_lan.game.events import Drew, Event, HandPassed
+from shithead_lan.game.view import View, view_of
+from shithead_lan.table.author import Author
+from shithead_lan.table.ledger import Ledger
+
+
+def view_for(ledger: Ledger, author: Author | None, seat: int | None) -> View:
+    game = ledger.game
+    view = view_of(ledger.terms.referee.book, game.position, None)
+    if game.is_calling:
+        view = msgspec.structs.replace(view, turn=None, must=None)
+    if author and seat is not None:
+        view = msgspec.structs.replace(view, seat=seat, hand=tuple(author.hand(ledger, seat)))
+    return view
+
+
+class Newsreel:
+    """Holds an event back until the cards that it moves have arrived and can be named."""
+
+    def __init__(self) -> None:
+        self._waiting: list[Event] = []
+
+    def after(self, ledger: Ledger, author: Author | None) -> list[Event]:
+        """Pass each through `seen_by` before it goes to one seat: a peer may run several."""
+        self._waiting += ledger.game.events
+        ready = len(self._waiting)
+        if ledger.game.deck.routes:
+            moving = (i for i, e in enumerate(self._waiting) if isinstance(e, Drew | HandPassed))
+            ready = next(moving, ready)
+        events, self._waiting = self._waiting[:ready], self._waiting[ready:]
+        return [_with_faces(event, ledger, author) for event in events]
+
+
+def _with_faces(event: Event, ledger: Ledger, author: Author | None) -> Event:
+    if not isinstance(event, Drew | HandPassed):
+        return event
+    seen = author.seen if author else {}
+    faces = [seen.get(SLOT_OF[card]) if card in SLOT_OF else card for card in event.cards or ()]
+    cards = [card for card in faces if card is not None]
+    if isinstance(event, HandPassed):
+        cards.sort(key=ledger.terms.referee.book.order)
+    return msgspec.structs.replace(event, cards=tuple(cards) if len(cards) == event.count else None)

@@ -1,0 +1,194 @@
+"""Turns the state of a room into a scene, and its changes into news."""
+
+from collections.abc import Callable, Sequence
+
+import msgspec
+
+from shithead_lan.game.events import Event, seen_by
+from shithead_lan.table.log import Node
+from shithead_lan.table.messages import Member
+from shithead_lan.table.peer import Peer
+from shithead_lan.table.result import Result
+from shithead_lan.table.room import Room
+from shithead_lan.table.scene import (
+    Chair,
+    Dealt,
+    DropVote,
+    Happened,
+    News,
+    Notice,
+    Scene,
+    Shuffling,
+    Tally,
+)
+from shithead_lan.table.terms import players_of
+
+_AWAY_AFTER_PULSES = 3
+
+
+class Stagehand:
+    """`tally` gives a player's running score by id."""
+
+    def __init__(self, room: Room, tally: Callable[[str], Tally]) -> None:
+        self._room, self._tally = room, tally
+        self.news: list[News] = []
+        self.seat: int | None = None  # this peer's own, not a bot beside it
+        self.is_dealt = False
+        self._shown: Peer | None = None
+        self._result: Result | None = None
+        self._dealing_since = 0.0
+        self._dealt_epoch: bytes | None = None
+        self._named_cheats: set[int] = set()
+        self._away: set[int] = set()
+        self._names: dict[str, str] | None = None
+
+    def began(self, peer: Peer, now: float) -> None:
+        seats = [] if peer.me is None else peer.terms.seats_of([peer.me])
+        self.seat = next((seat for seat in seats if not peer.terms.seats[seat].added), None)
+        self._shown, self._result, self._dealing_since = peer, None, now
+        self.is_dealt, self._dealt_epoch = False, None
+        self._named_cheats, self._away = set(), set()
+
+    def advanced(self, node: Node, events: Sequence[Event], now: float) -> None:
+        ledger, deck = node.ledger, node.ledger.game.deck
+        if node.freezes:
+            self._tell_of_drop(node)
+            self._dealing_since = now if self.is_dealt else self._dealing_since
+        if (
+            ledger.dealer
+            and deck.dealt_epoch != self._dealt_epoch
+            and not (deck.lost or deck.routes)
+        ):
+            ms = round(1000 * (now - self._dealing_since))
+            number = ledger.terms.start.number
+            self.news.append(Dealt(number, ms, len(deck.stayers), ledger.dealer, self.is_dealt))
+            self.is_dealt, self._dealt_epoch = True, deck.dealt_epoch
+        if events:
+            self.news.append(Happened(tuple(seen_by(event, self.seat) for event in events)))
+
+    def ended(self, result: Result | None) -> None:
+        self._result = result
+        if result is None:
+            self._shown = None
+
+    def scene(self, now: float) -> Scene:
+        """All but the news and what this peer's own player is being asked."""
+        room, lobby = self._room, self._room.foyer.lobby
+        if lobby is None or (not room.gathering.member(room.foyer.key) and not self._shown):
+            return Scene(stage="searching", status="Joining the table")
+        self._tell_of_members()
+        scene = Scene(
+            stage="lobby",
+            table=lobby.settings.name,
+            hosting=room.gathering.hosting,
+            starts_at=lobby.starts_at,
+            lobby=self._chairs(lobby.members),
+            next_rules=lobby.settings.rules,
+            watchers=tuple(member.name for member in lobby.members if not member.seats),
+        )
+        return self._with_game(scene, self._shown, now) if self._shown else scene
+
+    def _with_game(self, scene: Scene, peer: Peer, now: float) -> Scene:
+        terms, deck = peer.terms, peer.ledger.game.deck
+        chairs = self._chairs(terms.start.peers)
+        if self._result is None:
+            self._tell_of_peers(peer, now)
+            chairs = tuple(
+                self._attending(chair, peer, number)
+                for chair, number in zip(chairs, terms.peer_of, strict=True)
+            )
+        shuffling = None
+        if self._result is None and (deck.lost or not self.is_dealt):
+            waiting = deck.shuffle_so_far().to_shuffle if deck.lost else ()
+            names = tuple(map(terms.name_of, deck.stayers))
+            shuffling = Shuffling(names, len(names) - len(waiting))
+        return msgspec.structs.replace(
+            scene,
+            stage="over" if self._result else "dealing" if shuffling else "playing",
+            game=terms.start.number,
+            rules=terms.rules,
+            chairs=chairs,
+            shuffling=shuffling,
+            view=peer.view(self.seat) if self.is_dealt else None,
+            drop_vote=_drop_vote(peer, now),
+            cut_off=peer.attendance.is_cut_off and not (peer.goes_on or self._result),
+            result=self._result,
+        )
+
+    def _chairs(self, members: Sequence[Member]) -> tuple[Chair, ...]:
+        foyer, presences = self._room.foyer, self._room.gathering.presences
+        seats = [(member, seat) for member in members for seat in member.seats]
+        return tuple(
+            Chair(
+                name=player.name,
+                id=player.id,
+                bot=seat.bot,
+                run_by=foyer.name_of(member) if seat.added else None,
+                mine=member.key == foyer.key,
+                hosts=not seat.added
+                and foyer.lobby is not None
+                and member.key == foyer.lobby.author,
+                ready=member.key in presences and presences[member.key].ready is not None,
+                is_it=seat.it_since is not None,
+                tally=self._tally(player.id),
+            )
+            for (member, seat), player in zip(seats, players_of(members), strict=True)
+        )
+
+    def _attending(self, chair: Chair, peer: Peer, number: int) -> Chair:
+        if number in peer.attendance.gone:
+            return msgspec.structs.replace(chair, presence="gone")
+        if number in self._away:
+            until = peer.attendance.heard_at[number] + peer.terms.grace
+            return msgspec.structs.replace(chair, presence="away", held_until=until)
+        return chair
+
+    def _tell_of_members(self) -> None:
+        foyer = self._room.foyer
+        members = [member for member in self._room.gathering.members if member.key != foyer.key]
+        if self._names is not None and self._names.keys() == {member.key for member in members}:
+            return
+        names = {member.key: foyer.name_of(member) for member in members}
+        if self._names is not None:
+            self._say([f"{names[key]} has joined." for key in names if key not in self._names])
+            self._say(
+                [f"{name} has left." for key, name in self._names.items() if key not in names]
+            )
+        self._names = names
+
+    def _tell_of_peers(self, peer: Peer, now: float) -> None:
+        self._tell_of_cheats(peer)
+        name_of, gone = peer.terms.name_of, peer.attendance.gone
+        away = peer.attendance.silent(_AWAY_AFTER_PULSES * peer.pulse, now) - gone
+        held = f"The seat is held for {peer.terms.grace:g} seconds."
+        self._say([f"{name_of(p)} is not answering. {held}" for p in sorted(away - self._away)])
+        self._say([f"{name_of(p)} is back." for p in sorted(self._away - away - gone)])
+        self._away = away
+
+    def _tell_of_cheats(self, peer: Peer) -> None:
+        for cheat in sorted(peer.log.proofs.keys() - self._named_cheats):
+            self._say([f"Cheat! {peer.terms.name_of(cheat)} {peer.log.proofs[cheat].finding}."])
+            self._named_cheats.add(cheat)
+
+    def _tell_of_drop(self, node: Node) -> None:
+        assert self._shown
+        assert node.parent
+        self._tell_of_cheats(self._shown)
+        for number in sorted(node.ledger.dropped - node.parent.ledger.dropped):
+            self._say([f"The game goes on without {node.ledger.terms.name_of(number)}."])
+
+    def _say(self, sentences: list[str]) -> None:
+        self.news += map(Notice, sentences)
+
+
+def _drop_vote(peer: Peer, now: float) -> DropVote | None:
+    due, attendance = peer.ledger.due, peer.attendance
+    if due is None or due.seat is None or peer.me in (None, due.peer) or peer.is_frozen:
+        return None
+    if (
+        now - peer.waiting_since < peer.terms.grace
+        or attendance.silent(peer.terms.grace, now) - attendance.gone
+    ):
+        return None
+    votes = len(attendance.suspecting(due.peer))
+    return DropVote(due.seat, votes, len(attendance.stayers) - 1, peer.votes_to_drop)
