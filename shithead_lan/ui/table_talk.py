@@ -15,7 +15,7 @@ AUDITS = {
     "incomplete": "Audit incomplete: some cards could not be checked. Nobody is accused.",
     "failed": "Audit failed: somebody cheated.",
 }
-CUT_OFF = "Most of the table has vanished; it may be this computer that is cut off."
+CUT_OFF = "Most of the table has vanished, or you are cut off."
 _ENDINGS = {
     "stalemate": "Stalemate: the cards were going round in circles, so fewest cards wins.",
     "walkover": "The game ended because too few players were left.",

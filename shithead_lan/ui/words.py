@@ -73,7 +73,9 @@ class Narrator:
         if view.top is None:
             return "any card", "the pile is see-through" if view.pile else "the pile is empty"
         top, rank = self.cards([view.top]), self.rank(RANK_OF[view.top])
-        beneath = "" if view.top == view.pile[-1] else f"{self.cards(view.pile[-1:])} shows {top}"
+        beneath = (
+            "" if view.top == view.pile[-1] else f"{self.cards(view.pile[-1:])} is see-through"
+        )
         match rulebook(self.rules).demand(view.top):
             case "reset":
                 return "any card", beneath or f"{top} resets the pile"

@@ -1,0 +1,69 @@
+"""Replay: a finished game, forwards and back, with every card that its record opens."""
+
+import contextlib
+import sys
+from collections.abc import Iterator
+
+from shithead_lan.game.story import Story
+from shithead_lan.ui.face import Look
+from shithead_lan.ui.lettering import safe
+from shithead_lan.ui.story_words import standing, tell_frame
+from shithead_lan.ui.streams import write_out
+from shithead_lan.ui.words import Narrator
+
+_ADVICE = 'Press Enter for the next move, or type "back", a move\'s number, "end" or "quit".'
+
+
+def replay_full_screen(story: Story, look: Look) -> None:
+    from shithead_lan.ui.screen.app import app_for, run_app
+    from shithead_lan.ui.screen.replay_page import ReplayPage
+
+    page = ReplayPage(story, look.pace)
+    run_app(app_for(page, look), page.finish)
+
+
+def replay_plain(story: Story, look: Look) -> None:
+    """Steps as the lines of stdin say. If there are none, it prints the whole game."""
+    ascii, last = look.for_stdout().ascii, len(story.frames) - 1
+    with contextlib.suppress(KeyboardInterrupt):
+        for at in _steps(last):
+            lines = [_ADVICE] if at is None else _frame_lines(story, at)
+            if not write_out("".join(f"{safe(line, ascii)}\n" for line in lines)):
+                return
+
+
+def _steps(last: int) -> Iterator[int | None]:
+    """The frames to print, with None where advice is called for."""
+    at, steered = 0, False
+    yield at
+    typed = sys.stdin is not None and sys.stdin.isatty()
+    if typed and not sys.stdout.isatty():
+        yield from range(1, last + 1)
+        return
+    if typed:
+        yield None
+    for line in sys.stdin or ():
+        word, steered = line.strip().lower(), True
+        moves = {"": at + 1, "next": at + 1, "n": at + 1, "back": at - 1, "b": at - 1, "end": last}
+        wanted = int(word) if word.isdecimal() and len(word) < 10 else moves.get(word)
+        if word in ("quit", "q") or (not word and at == last):
+            return
+        if wanted is not None:
+            at = max(0, min(wanted, last))
+        yield None if wanted is None else at
+    if not (typed or steered):
+        yield from range(1, last + 1)
+
+
+def _frame_lines(story: Story, at: int) -> Iterator[str]:
+    position, narrator = story.frames[at].position, Narrator(story.rules, story.players, None)
+    yield ""
+    happened = " ".join(told.text for told in tell_frame(story, at))
+    yield f"Move {at} of {len(story.frames) - 1}. {happened}"
+    for seat, cards in enumerate(position.seats):
+        places = {"hand": cards.hand, "face up": cards.face_up, "face down": cards.face_down}
+        held = "; ".join(f"{name} {narrator.cards(c) or 'none'}" for name, c in places.items())
+        yield f"  {story.players[seat]}: {standing(position, seat) or held}"
+    yield f"  Pile, from the bottom: {narrator.cards(position.pile) or 'empty'}"
+    if position.stock:
+        yield f"  Stock, from the top: {narrator.cards(position.stock)}"

@@ -1,0 +1,150 @@
+"""What the keys and the mouse do during a game."""
+
+from collections.abc import Callable
+from functools import partial
+
+from shithead_lan.game.cards import RANK_OF, Card
+from shithead_lan.game.moves import Blind, Chance, IllegalMove, Move, Nominate, PickUp, Play
+from shithead_lan.table.intents import AskForHint, Choose, GoOn, Intent, VoteToDrop
+from shithead_lan.ui.choosing import check_choice, is_needless_pick_up, my_view
+from shithead_lan.ui.lettering import with_faces
+from shithead_lan.ui.screen.page import Button, Dialog, Page
+from shithead_lan.ui.screen.present import Present
+from shithead_lan.ui.screen.selection import Swap
+from shithead_lan.ui.typed_moves import read_rank
+from shithead_lan.ui.words import Narrator, Told
+
+RANK_KEYS = "1234567890tjqkax"
+# They only move the selection, so they are safe to use on a scene that has just been caught up to.
+SELECTING_KEYS = frozenset([*RANK_KEYS, "left", "right", "up", "down"])
+_VERBS = {Play: "play", PickUp: "pick up", Blind: "flip", Nominate: "nominate"}
+
+
+class Controls:
+    def __init__(self, page: Page, present: Present, send: Callable[[Intent], None]) -> None:
+        self._page = page
+        self._present = present
+        self._send = send
+        self.last_key = ""
+
+    def buttons(self) -> list[Button]:
+        scene, swap = self._present.scene, self._present.swap
+        buttons = []
+        if scene.cut_off:
+            buttons.append(Button("g", "go on", partial(self._send, GoOn())))
+        if scene.drop_vote and not scene.drop_vote.mine:
+            buttons.append(Button("v", "vote", partial(self._send, VoteToDrop())))
+        if scene.view is None or scene.view.seat is None or scene.autopilot:
+            return buttons
+        if swap:
+            buttons += self._preparing(swap) if scene.legal else []
+        else:
+            buttons += self._playing()
+        typed = [Button(key, "", partial(self._type, key)) for key in RANK_KEYS]
+        return [*buttons, Button("h", "hint" if scene.legal else "", self._hint), *typed]
+
+    def _preparing(self, swap: Swap) -> list[Button]:
+        return [
+            Button("enter", "ready", lambda: self.choose(swap.move())),
+            Button("←→", "point", partial(swap.step, 1)),
+            Button("left", "", partial(swap.step, -1)),
+            Button("right tab", "", partial(swap.step, 1)),
+            Button("↑↓ up down space", "move", lambda: swap.toggle(swap.cursor)),
+            Button("d", "as dealt", partial(swap.arrange, swap.dealt)),
+        ]
+
+    def _playing(self) -> list[Button]:
+        scene, selection = self._present.scene, self._present.selection
+        kinds, move = {type(move) for move in scene.legal}, selection.move(scene)
+        forced = isinstance(move, PickUp) and not move.cards
+        counting = len(selection.choices(scene)) > 1 and not isinstance(move, PickUp)
+        optional = PickUp in kinds and not isinstance(move, PickUp)
+        return [
+            Button("enter", _VERBS[type(move)] if move else "", self.confirm),
+            Button("←→", "" if forced else "choose", partial(selection.step, scene, 1)),
+            Button("left", "", partial(selection.step, scene, -1)),
+            Button("right tab", "", partial(selection.step, scene, 1)),
+            Button("↑↓", "how many" if counting else "", self._recount),
+            Button("up", "", partial(selection.more, scene, 1)),
+            Button("down", "", partial(selection.more, scene, -1)),
+            Button("p", "pick up" if optional else "", self.pick_up),
+            Button("s", "chance" if Chance in kinds else "", partial(self.choose, Chance())),
+        ]
+
+    def confirm(self) -> None:
+        self.choose(self._present.selection.move(self._present.scene) or PickUp())
+
+    def pick_up(self) -> None:
+        self.choose(self._present.selection.pick_up(self._present.scene))
+
+    def choose(self, move: Move, *, sure: bool = False) -> None:
+        scene = self._present.scene
+        try:
+            check_choice(scene, move)
+        except IllegalMove as refusal:
+            return self._refuse(str(refusal))
+        if is_needless_pick_up(scene.legal, move) and not sure:
+            answers = [
+                Button("n", "No, go back", lambda: None),
+                Button("y p", "Yes, pick it up", partial(self._confirmed, move, scene.view)),
+            ]
+            return self._page.open(Dialog("Pick up?", ["You have a card that fits."], answers))
+        self._present.chose()
+        return self._send(Choose(move))
+
+    def touch_card(self, card: Card, raised: bool) -> None:
+        if raised:
+            self.confirm()
+        else:
+            self._present.selection.add(self._present.scene, card)
+
+    def touch_stack(self, cards: tuple[Card, ...], raised: bool) -> None:
+        if raised:
+            self.confirm()
+        else:
+            self._present.selection.take_rank(self._present.scene, cards[0])
+
+    def touch(self, move: Blind | Nominate) -> None:
+        """The first click points, and the second chooses."""
+        scene, selection = self._present.scene, self._present.selection
+        if selection.pointed(scene) == move:
+            self.choose(move)
+        else:
+            selection.point_at(scene, move)
+
+    def _confirmed(self, move: Move, view: object) -> None:
+        # A turn limit can move for me while the question is open.
+        if self._present.scene.view == view and not self._present.pacer.behind:
+            self.choose(move, sure=True)
+
+    def _recount(self) -> None:
+        scene, selection = self._present.scene, self._present.selection
+        choices = selection.choices(scene)
+        selection.more(scene, len(choices) if selection.cards(scene) in choices[:1] else -1)
+
+    def _hint(self) -> None:
+        try:
+            my_view(self._present.scene)
+        except IllegalMove as refusal:
+            return self._refuse(str(refusal))
+        self._present.remark = Told("Thinking…", "quiet")
+        return self._send(AskForHint())
+
+    def _type(self, key: str) -> None:
+        scene, selection, swap = self._present.scene, self._present.selection, self._present.swap
+        if isinstance(selection.pointed(scene), Blind) and key.isdigit():
+            return selection.point_at(scene, Blind(int(key) - 1))
+        ones = scene.rules.aces == "low"
+        if (key == "0" and self.last_key == "1" and not ones) or (swap and not scene.legal):
+            return None
+        if key == "0" and self.last_key == "1" and swap and "A" in map(RANK_OF.get, swap.cards):
+            # That 1 was the start of a 10, so the one that it moved goes back.
+            swap.toggle(swap.cursor)
+        rank = "10" if key == "0" or (key == "1" and not ones) else read_rank(key)
+        assert rank
+        if not (swap.type_rank(rank) if swap else selection.type_rank(scene, rank)):
+            self._refuse(f"you have no {Narrator.of(scene).rank(rank)} to choose from")
+        return None
+
+    def _refuse(self, reason: str) -> None:
+        self._present.remark = Told(with_faces(self._present.scene.rules, reason), "bad")

@@ -1,0 +1,42 @@
+"""The questions and texts that open over a page."""
+
+from collections.abc import Callable
+from functools import partial
+
+from shithead_lan.game.explanation import HOW_TO_PLAY, explain
+from shithead_lan.game.rules import Rules
+from shithead_lan.store.rules_files import PRESETS, preset
+from shithead_lan.ui.screen.page import Button, Dialog
+
+STRENGTHS = {"random": "easy", "greedy": "medium", "expert": "hard"}
+
+_KEYS = (
+    "← →      choose a rank, or type it: 2 to 9, t or 10, j, q, k, a",
+    "↑ ↓      lay more or fewer of it, or type the rank again",
+    "Enter    play the raised cards; a line under cards means they fit",
+    "Mouse    click a card to raise it, and again to play",
+    "p        pick up the pile       h   hint       c   chat",
+    "l        look back over the game               Esc  leave",
+)
+
+
+def help_dialog(rules: Rules) -> Dialog:
+    special = [f"# These rules: {rules.name}", *explain(rules)]
+    return Dialog("Help", [*special, "", "# How to play", *HOW_TO_PLAY, "", "# Keys", *_KEYS])
+
+
+def rules_dialog(now: str, pick: Callable[[str], object], *more: Button) -> Dialog:
+    answers = [
+        Button(str(number), f"{name:<8} {preset(name).description}", partial(pick, name))
+        for number, name in enumerate(PRESETS, 1)
+    ]
+    at = PRESETS.index(now) if now in PRESETS else 0
+    return Dialog("Which rules?", [], [*answers, *more], at)
+
+
+def bot_dialog(pick: Callable[[str], object], *more: Button) -> Dialog:
+    answers = [
+        Button(str(number), f"{strength} ({bot})", partial(pick, bot))
+        for number, (bot, strength) in enumerate(STRENGTHS.items(), 1)
+    ]
+    return Dialog("Add which bot?", [], [*answers, *more], at=1)

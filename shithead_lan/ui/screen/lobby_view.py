@@ -1,0 +1,130 @@
+"""Before a game: the lobby, the search for a table, and the shuffle."""
+
+import time
+
+from shithead_lan.game.cards import MOST_SEATS
+from shithead_lan.game.explanation import explain
+from shithead_lan.table.scene import Scene
+from shithead_lan.text import listed
+from shithead_lan.ui.screen.account import paint_account
+from shithead_lan.ui.screen.canvas import Box, Canvas, Span
+from shithead_lan.ui.screen.cards import SMALL, Deck
+from shithead_lan.ui.screen.present import Present
+from shithead_lan.ui.table_talk import about, lobby_status
+
+_LARGEST = (110, 32)
+_NAME_WIDTH = 24
+_RIFFLED = 7
+_RIFFLES_A_SECOND = 5
+
+
+def paint_lobby(canvas: Canvas, box: Box, present: Present) -> None:
+    scene, palette = present.scene, canvas.palette
+    box = box.centred(min(_LARGEST[0], box.width - 2), _LARGEST[1])
+    y = _paint_invitation(canvas, box, present)
+    seats = Box(box.x, y, box.width, min(len(scene.lobby) + 1, MOST_SEATS) + 2)
+    title = f"Seats: {len(scene.lobby)} of {scene.starts_at or MOST_SEATS}"
+    watching = f" · watching: {listed(scene.watchers)}" if scene.watchers else ""
+    canvas.frame(seats, palette.faint, (title + watching, palette.strong))
+    _paint_chairs(canvas, seats, scene)
+
+    chat_height = min(max(len(present.log), 1), max(2, box.height // 6))
+    _paint_rules(
+        canvas,
+        Box(box.x, seats.bottom, box.width, box.bottom - seats.bottom - chat_height - 1),
+        scene,
+    )
+    chat = Box(box.x + 2, box.bottom - 1 - chat_height, box.width - 4, chat_height)
+    paint_account(canvas, chat, present.log)
+    paint_status(canvas, box, present, scene.status or lobby_status(scene))
+
+
+def paint_status(canvas: Canvas, box: Box, present: Present, status: str) -> None:
+    said = present.remark
+    ink = canvas.palette.tones[said.tone] if said else canvas.palette.accent
+    lines = list(canvas.wrap(said.text if said else status, box.width))
+    for y, line in enumerate(lines, box.bottom - len(lines)):
+        canvas.fill(Box(box.x, y, box.width, 1), canvas.palette.ground)
+        canvas.centre(box, y, (line, ink))
+
+
+def _paint_invitation(canvas: Canvas, box: Box, present: Present) -> int:
+    """Returns the first free row. The command is never cut short, since it is there to be typed."""
+    command, palette = present.scene.join_command, canvas.palette
+    if not command:
+        return box.y + 1
+    lead = "Friends join with  "
+    lines = list(canvas.wrap(command, box.width - len(lead)))
+    for y, line in enumerate(lines, box.y + 1):
+        canvas.centre(box, y, (lead, palette.tones["quiet"]), (line, palette.accent))
+        lead = ""
+    y = box.y + 1 + len(lines)
+    if present.code and present.code not in command:
+        canvas.centre(
+            box, y, ("The code is  ", palette.tones["quiet"]), (present.code, palette.accent)
+        )
+        y += 1
+    return y + (box.height > 24)
+
+
+def _paint_chairs(canvas: Canvas, box: Box, scene: Scene) -> None:
+    palette = canvas.palette
+    widest = min(_NAME_WIDTH, max((canvas.measure(chair.name) for chair in scene.lobby), default=0))
+    for seat, chair in enumerate(scene.lobby):
+        row = Box(box.x + 2, box.y + 1 + seat, box.width - 4, 1)
+        canvas.put(row.x, row.y, str(seat + 1), palette.tones["quiet"])
+        canvas.put(row.x + 2, row.y, chair.name, palette.strong, widest)
+        notes = " · ".join(about(chair, scene))
+        canvas.put(row.x + widest + 5, row.y, notes, palette.tones["quiet"], row.width - widest - 5)
+    if len(scene.lobby) < MOST_SEATS:
+        canvas.put(box.x + 4, box.bottom - 2, "an empty seat", palette.faint)
+
+
+def _paint_rules(canvas: Canvas, box: Box, scene: Scene) -> None:
+    rules, palette = scene.next_rules, canvas.palette
+    text = [rules.description] * bool(rules.description) + explain(rules)
+    lines = [part for line in text for part in canvas.wrap(line, box.width - 4, "  ")]
+    if len(lines) > box.height - 2:
+        lines[max(0, box.height - 3) :] = ["… and more: press ? to read them all."]
+    box = box._replace(height=len(lines) + 2)
+    canvas.frame(box, palette.faint, (f"Rules: {rules.name}", palette.strong))
+    for y, line in enumerate(lines, box.y + 1):
+        canvas.put(box.x + 2, y, line)
+
+
+def paint_waiting(canvas: Canvas, box: Box, present: Present, moving: bool) -> None:
+    """A deck being riffled, over what is being waited for."""
+    scene, palette = present.scene, canvas.palette
+    lines = _shuffle_lines(canvas, scene) if scene.shuffling else []
+    status = scene.status or ("Shuffling" if scene.stage == "dealing" else "Taking a seat")
+    words = list(canvas.wrap(status, min(70, box.width - 2)))
+    place = box.centred(box.width, SMALL.height + len(words) + len(lines) + 5)
+    deck, left = Deck(canvas, scene.rules, SMALL), box.centred(_RIFFLED * SMALL.width, 1).x
+    lifted = int(time.monotonic() * _RIFFLES_A_SECOND) % _RIFFLED if moving else None
+    for number in range(_RIFFLED):
+        deck.back(left + number * SMALL.width, place.y + (number != lifted))
+    y = place.y + SMALL.height + 2
+    for line in words:
+        canvas.centre(box, y, (line, palette.strong))
+        y += 1
+    for row, spans in enumerate(lines, y + 1):
+        canvas.centre(box, row, *spans)
+    paint_account(canvas, Box(box.x + 2, box.bottom - 2, box.width - 4, 2), present.log)
+
+
+def _shuffle_lines(canvas: Canvas, scene: Scene) -> list[list[Span]]:
+    assert scene.shuffling
+    tones, (peers, done) = canvas.palette.tones, (scene.shuffling.peers, scene.shuffling.done)
+    names = [canvas.shorten(peer, _NAME_WIDTH) for peer in peers]
+    widest = max(map(canvas.measure, names), default=0)
+    lines: list[list[Span]] = []
+    for number, name in enumerate(names):
+        mark, state, ink = "·", "waiting", tones["quiet"]
+        if number < done:
+            mark, state, ink = "√", "verified", tones["good"]
+        elif number == done:
+            mark, state, ink = "►", "shuffling", canvas.palette.accent
+        padding = " " * (widest - canvas.measure(name))
+        lines.append([(f"{mark} {name}{padding}  {state:<9}", ink)])
+    note = "Everybody shuffles and proves it, so nobody can stack or see the deck."
+    return [*lines, [], [(note, tones["quiet"])]]

@@ -1,0 +1,62 @@
+"""Letting scenes through slowly enough to follow, since the table never waits for a face."""
+
+from collections import deque
+from collections.abc import Iterator
+
+from shithead_lan.game import events as ev
+from shithead_lan.table.scene import Finished, Happened, Scene
+
+_MOST_MOVES_BEHIND = 12
+_MOST_SCENES_BEHIND = 200
+_MOVES = (ev.Played, ev.PickedUp, ev.Flipped, ev.Nominated)
+_SPECTACLES = (ev.Burned, ev.Flipped, ev.Reversed, ev.Skipped, ev.HandPassed, ev.Out)
+_SPECTACLE_BEATS = 1.8
+_HURRIED_BEATS = 0.3
+
+
+def events_in(scene: Scene) -> list[ev.Event]:
+    return [event for news in scene.news if isinstance(news, Happened) for event in news.events]
+
+
+def mover(scene: Scene) -> int | None:
+    """The seat whose move the scene brings."""
+    return next((event.seat for event in events_in(scene) if isinstance(event, _MOVES)), None)
+
+
+class Pacer:
+    def __init__(self, pace: float) -> None:
+        self._pace = pace
+        self._waiting: deque[Scene] = deque()
+        self._moves = 0
+        # When the move on screen has been there for long enough.
+        self.free_at = 0.0
+
+    @property
+    def behind(self) -> bool:
+        return bool(self._waiting)
+
+    def add(self, scene: Scene) -> None:
+        self._waiting.append(scene)
+        self._moves += mover(scene) is not None
+
+    def due(self, now: float, *, everything: bool = False) -> Iterator[Scene]:
+        while self._waiting and (everything or not self._must_wait(self._waiting[0], now)):
+            scene = self._waiting.popleft()
+            if mover(scene) is not None:
+                self._moves -= 1
+                self.free_at = now + self._pace * self._beats(scene)
+            yield scene
+
+    def _must_wait(self, scene: Scene, now: float) -> bool:
+        far_behind = self._moves > _MOST_MOVES_BEHIND or len(self._waiting) > _MOST_SCENES_BEHIND
+        if far_behind or now >= self.free_at:
+            return False
+        if (seat := mover(scene)) is None:
+            return scene.stage == "over" or any(isinstance(news, Finished) for news in scene.news)
+        return scene.view is None or seat != scene.view.seat or scene.autopilot
+
+    def _beats(self, scene: Scene) -> float:
+        if self._waiting and self._waiting[-1].legal and self._waiting[-1].move_by:
+            return _HURRIED_BEATS
+        spectacular = any(isinstance(event, _SPECTACLES) for event in events_in(scene))
+        return _SPECTACLE_BEATS if spectacular else 1

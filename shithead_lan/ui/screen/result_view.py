@@ -1,0 +1,68 @@
+"""After a game: the crowning, the running score and the audit."""
+
+from shithead_lan.table.result import Result
+from shithead_lan.table.scene import Scene
+from shithead_lan.ui.screen.account import paint_account
+from shithead_lan.ui.screen.canvas import Box, Canvas, Span
+from shithead_lan.ui.screen.lobby_view import paint_status
+from shithead_lan.ui.screen.present import Present
+from shithead_lan.ui.table_talk import AUDITS, crowning, fate, ordinal
+
+_CROWN = ("•   •   •", "█▄ ▄█▄ ▄█", "█████████")
+_ASCII_CROWN = ("o   o   o", "|\\ / \\ /|", "|_______|")
+_NAME_WIDTH = 24
+_COLUMNS = "  firsts  lasts  games  " + " " * 9
+_TALLEST = 30
+
+
+def paint_result(canvas: Canvas, box: Box, present: Present, result: Result, status: str) -> None:
+    scene, palette = present.scene, canvas.palette
+    box = box.centred(box.width, _TALLEST)
+    headline, *rest = crowning(scene, result) or ["Game over."]
+    audit = palette.tones["good" if result.audit == "clean" else "bad"]
+    verdict = [("√ " if result.audit == "clean" else "") + AUDITS[result.audit], *result.findings]
+    lines: list[list[Span]] = [
+        [(f"  {headline}  ", palette.lit)],
+        *([(line, palette.strong)] for line in rest),
+        [],
+        *_score(canvas, scene, result),
+        [],
+        *([(part, audit)] for line in verdict for part in canvas.wrap(line, box.width - 2)),
+    ]
+    if result.it is not None and len(lines) + len(_CROWN) + 4 <= box.height:
+        lines[:0] = [[(row, palette.accent)] for row in (_ASCII_CROWN if canvas.ascii else _CROWN)]
+    top = box.y + max(0, min(2, (box.height - len(lines) - 3) // 2))
+    for y, spans in enumerate(lines, top):
+        canvas.centre(box, y, *spans)
+    below = min(box.bottom - top - len(lines) - 3, 6)
+    account = box.centred(60, 1)._replace(y=box.bottom - 2 - below, height=below)
+    paint_account(canvas, account, present.log)
+    paint_status(canvas, box, present, status)
+
+
+def _score(canvas: Canvas, scene: Scene, result: Result) -> list[list[Span]]:
+    palette = canvas.palette
+    names = {
+        seat: canvas.shorten(result.players[seat].name, _NAME_WIDTH) for seat in result.ranking
+    }
+    widest = max(map(canvas.measure, names.values()), default=0)
+    ready = {chair.id: chair.ready for chair in scene.lobby}
+    lines: list[list[Span]] = [[(" " * (widest + 5) + _COLUMNS, palette.tones["quiet"])]]
+    for place, (seat, name) in enumerate(names.items()):
+        chair, mine = scene.chairs[seat], scene.view is not None and seat == scene.view.seat
+        state = {True: "√ ready", False: "", None: "gone"}[ready.get(chair.id)]
+        lines.append(
+            [
+                (f"{ordinal(place)}  ", palette.tones["quiet"]),
+                (
+                    name + " " * (widest - canvas.measure(name)),
+                    palette.accent if mine else palette.strong,
+                ),
+                (
+                    f"{chair.tally.first:>8}{chair.tally.last:>7}{chair.tally.games:>7}",
+                    palette.tones["plain"],
+                ),
+                (f"  {fate(result, seat) or state:<9}", palette.tones["quiet"]),
+            ]
+        )
+    return lines if names else []

@@ -1,0 +1,110 @@
+"""The other seats, in the order of play from my left."""
+
+import math
+from functools import partial
+
+from shithead_lan.game.cards import Card
+from shithead_lan.game.moves import Nominate
+from shithead_lan.game.position import HAND_SIZE
+from shithead_lan.game.view import View
+from shithead_lan.table.scene import Scene
+from shithead_lan.ui.screen.canvas import Box, Canvas, Span
+from shithead_lan.ui.screen.cards import SMALL, Deck
+from shithead_lan.ui.screen.controls import Controls
+from shithead_lan.ui.screen.present import Present
+from shithead_lan.ui.table_talk import ordinal, seconds_until
+
+_PITCH = SMALL.width + 1
+SEAT_WIDTH = HAND_SIZE * _PITCH
+FULL_HEIGHT = SMALL.height + 2
+COMPACT_HEIGHT = 3
+_WIDEST = 32
+
+
+def others(view: View) -> list[int]:
+    count = len(view.seats)
+    return (
+        [*range(count)] if view.seat is None else [(view.seat + n) % count for n in range(1, count)]
+    )
+
+
+def rows_needed(view: View, width: int) -> int:
+    return math.ceil(len(others(view)) / max(1, width // (SEAT_WIDTH + 2)))
+
+
+def paint_others(canvas: Canvas, box: Box, present: Present, controls: Controls) -> None:
+    scene, view = present.scene, present.scene.view
+    assert view
+    seats, rows = others(view), rows_needed(view, box.width)
+    across, tall = math.ceil(len(seats) / rows), (box.height + 1) // rows
+    wide = min(_WIDEST, box.width // across)
+    for number, seat in enumerate(seats):
+        row, column = divmod(number, across)
+        in_row = min(across, len(seats) - row * across)
+        left = box.x + (box.width - in_row * wide) // 2
+        place = Box(left + column * wide, box.y + row * tall, wide, min(tall, FULL_HEIGHT))
+        if rows * FULL_HEIGHT > box.height:
+            place = place._replace(y=box.y + row * COMPACT_HEIGHT, height=COMPACT_HEIGHT)
+        paint_seat(canvas, place, present, seat, view.seats[seat].face_up)
+        if Nominate(seat) in scene.legal:
+            canvas.on_click(place, partial(controls.touch, Nominate(seat)))
+        if number:
+            canvas.put(place.x - 1 + wide % 2, place.y, way(view), canvas.palette.accent)
+
+
+def way(view: View) -> str:
+    return "→" if view.direction == 1 else "←"
+
+
+def paint_seat(
+    canvas: Canvas, box: Box, present: Present, seat: int, face_up: tuple[Card, ...]
+) -> None:
+    scene, view = present.scene, present.scene.view
+    assert view
+    canvas.centre(box, box.y, _name_plate(canvas, present, view, seat, box.width - 4))
+    deck, face_down = Deck(canvas, scene.rules, SMALL), view.seats[seat].face_down_count
+    if box.height >= FULL_HEIGHT:
+        paint_table_cards(
+            deck, box.centred(SEAT_WIDTH, box.height).x, box.y + 1, face_up, face_down
+        )
+    else:
+        x = box.centred(SEAT_WIDTH - 3, 1).x
+        for place, card in enumerate(face_up):
+            canvas.put(x + place * 4, box.y + 1, "   ", deck.ink(card))
+            deck.chip(x + place * 4, box.y + 1, (card,))
+        canvas.put(x + len(face_up) * 4, box.y + 1, "▒" * face_down, canvas.palette.back)
+    canvas.centre(box, box.bottom - 1, _standing(canvas, scene, view, seat))
+
+
+def paint_table_cards(deck: Deck, x: int, y: int, face_up: tuple[Card, ...], down: int) -> None:
+    """Each face-down card peeps out from under the face-up one that lies on it."""
+    for place in range(HAND_SIZE):
+        left = x + place * _PITCH
+        if place < down:
+            deck.back(left + 1, y)
+        if place < len(face_up):
+            deck.card(left, y, face_up[place])
+
+
+def _name_plate(canvas: Canvas, present: Present, view: View, seat: int, room: int) -> Span:
+    scene, palette = present.scene, canvas.palette
+    name = "You" if seat == view.seat else scene.chairs[seat].name
+    if present.selection.pointed(scene) == Nominate(seat):
+        return f"►{canvas.shorten(name, room - 2)}?◄", palette.alarm
+    if seat == view.turn != view.seat and view.phase != "prepare":
+        return f" ► {canvas.shorten(name, room - 3)} ", palette.lit
+    playing = seat not in view.out + view.departed
+    return canvas.shorten(name, room), palette.strong if playing else palette.tones["quiet"]
+
+
+def _standing(canvas: Canvas, scene: Scene, view: View, seat: int) -> Span:
+    tones, chair, cards = canvas.palette.tones, scene.chairs[seat], view.seats[seat]
+    if seat in view.out:
+        return f"out {ordinal(view.out.index(seat))}", tones["good"]
+    if seat in view.departed:
+        return "left the game", tones["quiet"]
+    if chair.held_until:
+        return f" away, held {seconds_until(chair.held_until)} s ", canvas.palette.alarm
+    if chair.presence != "here":
+        return chair.presence, tones["bad"]
+    return f"{cards.hand_count} in hand, {cards.face_down_count} down", tones["quiet"]

@@ -1,0 +1,38 @@
+"""The start screen, for `shithead-lan` alone."""
+
+from functools import partial
+
+from shithead_lan.ui.choice import Choice
+from shithead_lan.ui.face import Look
+from shithead_lan.ui.screen.app import app_for, run_app
+from shithead_lan.ui.screen.backstage import Backstage
+from shithead_lan.ui.screen.start_page import StartPage
+
+
+def choose_start(
+    interface: str | None,
+    name: str,
+    look: Look,
+    *,
+    unfinished: str | None = None,
+    problem: str | None = None,
+    tables_only: bool = False,
+) -> Choice | None:
+    """`unfinished` describes a game to resume, and `problem` is why the last choice failed."""
+    page = StartPage(name, unfinished, problem, tables_only)
+    with Backstage(partial(_list_tables, interface, page)):
+        run_app(app_for(page, look), page.finish)
+    return page.choice
+
+
+async def _list_tables(interface: str | None, page: StartPage) -> None:
+    try:
+        # Slow to import, so the screen does not wait for it.
+        from shithead_lan.net.discovery import watch_tables
+
+        async with watch_tables(interface) as watcher:
+            while True:
+                page.found(watcher.tables, watcher.searching, watcher.problem)
+                await watcher.changed()
+    finally:
+        page.finish()

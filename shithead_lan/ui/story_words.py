@@ -1,0 +1,25 @@
+"""A finished game in words, for both forms of replay."""
+
+from shithead_lan.game.position import Position
+from shithead_lan.game.story import Story
+from shithead_lan.text import listed
+from shithead_lan.ui.table_talk import ordinal
+from shithead_lan.ui.words import Narrator, Told
+
+
+def tell_frame(story: Story, at: int) -> list[Told]:
+    frame, narrator = story.frames[at], Narrator(story.rules, story.players, None)
+    told = list(narrator.tell(frame.events))
+    if at == 0:
+        told.insert(0, Told(f"{story.players[frame.position.dealer]} dealt."))
+    if ranking := frame.position.ranking:
+        places = (f"{ordinal(place)} {story.players[seat]}" for place, seat in enumerate(ranking))
+        told.append(Told(f"The game is over: {listed(places)}.", "good"))
+    return told
+
+
+def standing(position: Position, seat: int) -> str:
+    """Nothing for a seat that is still in."""
+    if seat in position.out:
+        return f"out {ordinal(position.out.index(seat))}"
+    return "left the game" if seat in position.departed else ""
