@@ -1,0 +1,113 @@
+"""The real app with no terminal: keys and clicks go in, and the screen comes out as text."""
+
+import asyncio
+import contextlib
+import functools
+import os
+from pathlib import Path
+
+import trio
+from rich.cells import cell_len
+from textual import events
+from trio.testing import wait_all_tasks_blocked
+
+from shithead_lan.ui.screen.app import Stir, TableApp
+from shithead_lan.ui.screen.evening_page import EveningPage
+from shithead_lan.ui.screen.palette import OUTLINE
+
+SNAPSHOTS = Path(__file__).with_name("snapshots")
+PATIENCE = 60
+
+
+def under_asyncio(test):
+    """Textual runs on asyncio, and an async test would be given to trio."""
+
+    @functools.wraps(test)
+    def run(*args, **kwargs):
+        asyncio.run(test(*args, **kwargs))
+
+    return run
+
+
+class Screen:
+    def __init__(self, app, pilot):
+        self.app = app
+        self.pilot = pilot
+        self.page = app.page
+
+    @property
+    def lines(self):
+        return ["".join(segment.text for segment in row) for row in self.app.sheet.rows]
+
+    @property
+    def text(self):
+        return "\n".join(line.rstrip() for line in self.lines) + "\n"
+
+    async def press(self, *keys):
+        for key in keys:
+            await self._post(events.Key(key, key if len(key) == 1 else None))
+
+    async def type(self, text):
+        await self.press(*text)
+
+    async def click(self, text, last=False):
+        rows = [(y, line) for y, line in enumerate(self.lines) if text in line]
+        y, line = rows[-1 if last else 0]
+        x = cell_len(line[: line.rindex(text) if last else line.index(text)])
+        await self._post(events.MouseDown(None, x, y, 0, 0, 1, False, False, False))
+
+    async def until(self, wanted):
+        """Waits for a text to be shown, or for a function to be true."""
+        check = wanted if callable(wanted) else lambda: wanted in self.text
+        try:
+            async with asyncio.timeout(PATIENCE):
+                while not check():
+                    await asyncio.sleep(0.002)
+        except TimeoutError:
+            raise AssertionError(f"no {wanted!r} in\n{self.text}") from None
+
+    async def show(self, evening, scene):
+        """Has a `Still` evening show one more scene, and waits until the page has it."""
+        self.page.backstage.call(lambda: evening.show(scene))
+        await self.until(lambda: self.page.sitting.scene is scene)
+        await asyncio.to_thread(self._trio_is_idle)
+        await self._post(Stir())
+
+    async def heard(self, evening):
+        """Everything that the evening has been asked for by now."""
+        await asyncio.to_thread(self._trio_is_idle)
+        return evening.heard
+
+    def matches(self, name):
+        """Set UPDATE_SNAPSHOTS=1 to accept what is shown."""
+        path = SNAPSHOTS / f"{name}.txt"
+        if os.environ.get("UPDATE_SNAPSHOTS"):
+            path.write_text(self.text, "utf-8")
+        assert self.text == path.read_text("utf-8")
+
+    def _trio_is_idle(self):
+        with contextlib.suppress(trio.RunFinishedError, trio.Cancelled):
+            trio.from_thread.run(wait_all_tasks_blocked, trio_token=self.page.backstage._token)
+
+    async def _post(self, message):
+        handled = asyncio.Event()
+        self.app.post_message(message)
+        self.app.call_later(handled.set)
+        await self.until(lambda: handled.is_set() or self.page.finished)
+
+
+@contextlib.asynccontextmanager
+async def showing(page, size=(80, 24), palette=OUTLINE, ascii=False):
+    app = TableApp(page, palette, ascii)
+    async with app.run_test(size=size) as pilot:
+        yield Screen(app, pilot)
+
+
+@contextlib.asynccontextmanager
+async def sitting_at(evening, pace=0, **how):
+    page = EveningPage(evening, pace)
+    async with showing(page, **how) as screen:
+        page.stir = lambda: screen.app.post_message(Stir())
+        with page.backstage:
+            await screen.until(lambda: page.present.scene.stage != "searching" or page.finished)
+            yield screen

@@ -1,0 +1,98 @@
+import random
+
+import pytest
+
+from shithead_lan.game.moves import Blind, Chance, IllegalMove, Nominate, PickUp, Play, Prepare
+from shithead_lan.table import intents
+from shithead_lan.ui.commands import read_line
+from shithead_lan.ui.typed_moves import read_move
+from tests.ui.test_controls import BLIND, CHANCE, NINES, NOMINATING, OPTIONAL, WAITING, mine
+from tests.ui.test_screens import LOBBY, PREPARING, TURN, ended
+
+FACE_UP = mine("", "4C 5C", rules="basic", pile="KD")
+
+
+@pytest.mark.parametrize(
+    ("scene", "spellings", "move"),
+    [
+        (TURN, ["7", "7d", "7♦", " Play 7D "], Play(("7D",))),
+        (TURN, ["7s"], Play(("7S",))),
+        (
+            TURN,
+            ["7 7", "77", "7d 7s", "7,7", "all 7", "7 all", "all 7s", "7 7d"],
+            Play(("7D", "7S")),
+        ),
+        (TURN, ["10", "t", "T", "ten", "tc", "10c"], Play(("10C",))),
+        (mine("AC", rules="it"), ["1", "a", "one", "1c", "1♣"], Play(("AC",))),
+        (NINES, ["9"], Play(("9H",))),
+        (OPTIONAL, ["pick up", "p", "pickup", "pick_up", "take the pile"], PickUp()),
+        (FACE_UP, ["pick up 5", "p 5c"], PickUp(("5C",))),
+        (BLIND, ["flip", "1", "blind 1"], Blind(0)),
+        (BLIND, ["flip 3", "3", "f3"], Blind(2)),
+        (CHANCE, ["chance"], Chance()),
+        (NOMINATING, ["cy", "C", "3", "nominate Cy"], Nominate(2)),
+        (NOMINATING, ["me"], Nominate(0)),
+        (PREPARING, ["keep", "3 4 a"], Prepare(("3S", "4S", "AS"))),
+        (PREPARING, ["ok", "2c 10d as"], Prepare(("2C", "10D", "AS"))),
+    ],
+)
+def test_the_ways_to_type_a_move(scene, spellings, move):
+    assert [read_move(scene, line) for line in spellings] == [move] * len(spellings)
+
+
+@pytest.mark.parametrize(
+    ("scene", "line", "why"),
+    [
+        (TURN, "k", "KH is not lower than 9S"),
+        (TURN, "7 7 7", "only 2 of the 7s"),
+        (TURN, "4 7", "not of one rank"),
+        (TURN, "7h", "7H is not in your hand"),
+        (TURN, "flip", "face-down cards come last"),
+        (TURN, "banana", '"banana" is not a card'),
+        (WAITING, "7", "not your turn"),
+        (BLIND, "k", "only face-down cards left"),
+        (BLIND, "4", "no such face-down card"),
+        (FACE_UP, "p", "name one face-up card"),
+        (NOMINATING, "zed", "names no one seat"),
+        (PREPARING, "2 3", "three cards"),
+    ],
+)
+def test_a_refusal_says_why(scene, line, why):
+    with pytest.raises(IllegalMove, match=why):
+        read_move(scene, line)
+
+
+@pytest.mark.parametrize(
+    ("scene", "line", "meant"),
+    [
+        (TURN, "say Hello  There", intents.Say("Hello  There")),
+        (TURN, "/HINT", intents.AskForHint()),
+        (TURN, "go on", intents.GoOn()),
+        (TURN, "drop", intents.VoteToDrop()),
+        (LOBBY, "add python My Bot.py", intents.AddBot("python My Bot.py")),
+        (LOBBY, "remove robo", intents.Remove(2)),
+        (LOBBY, "rules chaos", intents.SetRules("chaos")),
+        (ended(TURN), "y", intents.Rematch()),
+        (ended(TURN), "q", "quit"),
+        (mine("QC"), "q", intents.Choose(Play(("QC",)))),
+    ],
+)
+def test_commands(scene, line, meant):
+    assert read_line(scene, line) == meant
+
+
+def test_any_line_is_understood_or_refused_with_a_reason():
+    dice = random.Random(2)
+    pieces = [*"17tsp²٣ ,/♥\x00", "all", "flip", "remove", "play", "pick up", "9" * 5000, " ", " "]
+    scenes = [TURN, BLIND, NOMINATING, PREPARING, LOBBY, FACE_UP]
+    outcomes = set()
+    for _ in range(3000):
+        try:
+            meant = read_line(
+                dice.choice(scenes), "".join(dice.choices(pieces, k=dice.randrange(4)))
+            )
+            outcomes.add(type(meant))
+        except IllegalMove as refusal:
+            outcomes.add(str(refusal).isprintable() and len(str(refusal)) < 200)
+    assert {True, intents.Choose} <= outcomes
+    assert False not in outcomes
