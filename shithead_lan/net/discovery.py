@@ -75,6 +75,10 @@ class Watcher:
         shown = [address for address in addresses if not is_ipv6(address)] or addresses
         return f"the {'network' if len(shown) == 1 else 'networks'} of {listed(shown)}"
 
+    async def started(self) -> None:
+        """Returns once the search is under way, so that a slow start does not eat into it."""
+        await self._mdns.started.wait()
+
     async def changed(self) -> None:
         """Returns once `tables`, `problem` or `searching` has changed since it last returned."""
         await self._news.wait()
@@ -145,5 +149,6 @@ async def watch_tables(interface: str | None) -> AsyncIterator[Watcher]:
 async def find_tables(interface: str | None, seconds: float) -> list[FoundTable]:
     """The tables that answer after looking for this long."""
     async with watch_tables(interface) as watcher:
+        await watcher.started()
         await trio.sleep(seconds)
         return watcher.tables

@@ -13,7 +13,7 @@ from shithead_lan.net.addresses import HIGHEST_PORT
 from shithead_lan.net.certificates import Credentials, key_of
 from shithead_lan.net.join_code import CodeExchange, Guesses
 from shithead_lan.net.summary import TableId
-from shithead_lan.net.wire import Garbled, Wire, greeting
+from shithead_lan.net.wire import Garbled, Wire, greeting, version_advice
 from shithead_lan.text import tidy
 
 Reason = Literal[
@@ -108,13 +108,6 @@ class Proven:
         said = tidy(text, limits.CHAT_CHARACTERS) if reason == "turned_away" else ""
         sentence = said or _EXPLANATIONS[reason].format(where=self.wire.remote)
         return _FAILURES.get(reason, Failure)(sentence)
-
-
-def version_advice(protocol: int) -> str:
-    """Who should upgrade, when a table speaks this other version of the protocol."""
-    if protocol > limits.PEER_PROTOCOL:
-        return "runs a newer shithead-lan than yours. Upgrade yours and try again."
-    return "runs an older shithead-lan than yours. Ask its players to upgrade."
 
 
 async def call(wire: Wire, credentials: Credentials, expected: str | None) -> Proven:

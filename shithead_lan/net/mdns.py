@@ -24,6 +24,7 @@ class Mdns:
         self.interface = None if interface is None else self.addresses[0]
         self.hints: list[Hint] = []  # Oldest first.
         self.problem: str | None = None
+        self.started = trio.Event()
         self._changed = changed
         self._needed = trio.Event()
         self._advert: Advert | None = None
@@ -69,6 +70,7 @@ class Mdns:
 
         self._responder = responder = await trio.to_thread.run_sync(create)
         responder.advertise(self._advert)
+        self.started.set()
         async with background() as nursery:
             nursery.start_soon(_call_when_cancelled, responder.stop)
             with trio.CancelScope(shield=True):

@@ -40,6 +40,13 @@ def greeting(*, certificate: bytes | None = None, summary: Summary | None = None
     return Greeting("shithead-lan", limits.PEER_PROTOCOL, certificate, summary)
 
 
+def version_advice(protocol: int) -> str:
+    """Who should upgrade, when a table speaks this other version of the protocol."""
+    if protocol > limits.PEER_PROTOCOL:
+        return "runs a newer shithead-lan than yours. Upgrade yours and try again."
+    return "runs an older shithead-lan than yours. Ask its players to upgrade."
+
+
 class _Outbound(trio.abc.SendStream):
     """Hides failed writes. TLS would refuse to read after one, losing the other's last lines."""
 

@@ -74,10 +74,12 @@ async def test_a_member_is_told_from_others_at_its_endpoints():
 
 
 async def test_a_shunned_key_is_neither_let_in_nor_dialled_until_the_time_is_up(mock_clock):
+    mock_clock.rate = 1
     async with peer(1) as ann, peer(2) as bo:
         await bo.connect(at(ann))
-        ann.close(key(2), shun_seconds=30)
-        assert await events(ann, 2) == [Linked(key(2)), Unlinked(key(2))]
+        assert await events(ann, 1) == [Linked(key(2))]
+        ann.close(key(2), shun_seconds=600)
+        assert await events(ann, 1) == [Unlinked(key(2))]
         assert await events(bo, 2) == [Linked(key(1)), Unlinked(key(1))]
         with pytest.raises(Failure, match="turned you away"):
             await bo.connect(at(ann))
@@ -86,7 +88,7 @@ async def test_a_shunned_key_is_neither_let_in_nor_dialled_until_the_time_is_up(
             mock_clock.jump(3)
             await trio.testing.wait_all_tasks_blocked(0.01)
         assert bo.events.statistics().current_buffer_used == 0
-        mock_clock.jump(16)
+        mock_clock.jump(600)
         assert await events(ann, 1) == [Linked(key(2))]
 
 

@@ -1,0 +1,47 @@
+"""The `list` and `doctor` commands."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from shithead_lan.net.doctor import Check
+    from shithead_lan.net.listing import Listed
+
+_Interface = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Use only this address, for mDNS too.")
+]
+_Json = Annotated[bool, typer.Option("--json", help="Print JSON lines.")]
+
+
+def list_tables(interface: _Interface = None, as_json: _Json = False) -> None:
+    """List the tables on the LAN that answer."""
+    import trio
+
+    from shithead_lan.net.listing import report_tables
+
+    if advice := trio.run(report_tables, interface, lambda table: _show(table, as_json)):
+        typer.echo(advice, err=as_json)
+
+
+def doctor(interface: _Interface = None, as_json: _Json = False) -> None:
+    """Find out why tables cannot be seen or reached."""
+    import trio
+
+    from shithead_lan.net.doctor import examine
+
+    async def find_problem() -> bool:
+        statuses = set()
+        async for check in examine(interface):
+            _show(check, as_json)
+            statuses.add(check.status)
+        return "problem" in statuses
+
+    if trio.run(find_problem):
+        raise typer.Exit(1)
+
+
+def _show(report: "Check | Listed", as_json: bool) -> None:
+    import msgspec
+
+    typer.echo(msgspec.json.encode(report) if as_json else report.in_words())

@@ -1,0 +1,65 @@
+"""The tables on the LAN as `list` reports them."""
+
+from collections.abc import Callable
+from typing import Literal
+
+import msgspec
+import trio
+
+from shithead_lan import limits
+from shithead_lan.errors import Failure
+from shithead_lan.net.discovery import FoundTable, watch_tables
+from shithead_lan.net.wire import version_advice
+from shithead_lan.text import counted, listed
+
+# mDNS makes a peer that has just answered somebody else wait up to 1.2 s before it answers again.
+_SEARCH_SECONDS = 1.6
+_NEXT_STEP = "Run `shithead-lan doctor` to find out why, or use `shithead-lan join ADDRESS`."
+
+
+class Listed(msgspec.Struct, frozen=True, tag="table"):
+    """`address` is what to type after `join`. A private table shows no players."""
+
+    id: str
+    name: str
+    rules: str
+    players: tuple[str, ...]
+    seats: int
+    state: Literal["lobby", "playing"]
+    private: bool
+    protocol: int
+    address: str
+
+    @classmethod
+    def of(cls, found: FoundTable) -> "Listed":
+        told = msgspec.structs.asdict(found.summary)
+        address = str(found.endpoints[0])
+        return cls(id=told.pop("table"), protocol=found.protocol, address=address, **told)
+
+    def in_words(self) -> str:
+        who = "private" if self.private else listed(self.players)
+        seats = counted(self.seats, "player") + (f" ({who})" if who else "")
+        state = "waiting to start" if self.state == "lobby" else "playing"
+        if self.protocol != limits.PEER_PROTOCOL:
+            step = f"It {version_advice(self.protocol)}"
+        else:
+            address = f'"{self.address}"' if "[" in self.address else self.address
+            step = f"shithead-lan join {address}" + (" --code CODE" if self.private else "")
+        return f"{self.name}: {self.rules} rules, {seats}, {state}\n    {step}"
+
+
+async def report_tables(interface: str | None, report: Callable[[Listed], None]) -> str | None:
+    """Reports each table as soon as it answers. If none does, returns what to tell the person."""
+    seen: set[str] = set()
+    async with watch_tables(interface) as watcher:
+        await watcher.started()
+        with trio.move_on_after(_SEARCH_SECONDS):
+            while not watcher.problem:
+                for found in watcher.tables:
+                    if found.summary.table not in seen:
+                        seen.add(found.summary.table)
+                        report(Listed.of(found))
+                await watcher.changed()
+    if watcher.problem:
+        raise Failure(f"{watcher.problem}. {_NEXT_STEP}")
+    return None if seen else f"No table was found on {watcher.searching}. {_NEXT_STEP}"

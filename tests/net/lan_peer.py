@@ -1,0 +1,79 @@
+"""One host's part in test_lan.py: `python -m tests.net.lan_peer ROLE`."""
+
+import socket
+import subprocess
+import sys
+
+import trio
+
+from shithead_lan.net.discovery import watch_tables
+from shithead_lan.net.mesh import Linked, Received, Unlinked, open_mesh
+from tests.namespaces import address
+from tests.net.peers import TABLE, identity, key, summary
+
+
+def move(old, new):
+    for verb, host in (("del", old), ("add", new)):
+        subprocess.run(["ip", "address", verb, f"{address(host)}/24", "dev", "eth0"], check=True)
+
+
+async def until(mesh, wanted):
+    while await mesh.events.receive() != wanted:
+        pass
+
+
+async def host(interface=None):
+    """Waits for the guest, moves house, and waits to be found. It never dials."""
+    async with open_mesh(
+        identity(1), interface=interface, port=None, code=None, table=TABLE
+    ) as mesh:
+        mesh.describe(summary(table=TABLE))
+        await until(mesh, Received(key(2), b"move"))
+        await until(mesh, Unlinked(key(2)))
+        move(1, 11)
+        await until(mesh, Linked(key(2)))
+        mesh.send(key(2), mesh.addresses()[0].encode())
+
+
+async def guest():
+    async with watch_tables(None) as watcher:
+        while not watcher.tables:
+            await watcher.changed()
+    endpoints = watcher.tables[0].endpoints
+    print(*endpoints)
+    async with open_mesh(identity(2), interface=None, port=None, code=None, table=None) as mesh:
+        await mesh.connect(endpoints)
+        mesh.send(key(1), b"move")
+        mesh.close(key(1))
+        async with watch_tables(None) as watcher:
+            while [table.endpoints for table in watcher.tables] in ([], [endpoints]):
+                await watcher.changed()
+        mesh.keep_linked({key(1): endpoints})
+        async for event in mesh.events:
+            if isinstance(event, Received):
+                print(event.line.decode())
+                break
+
+
+async def hermit():
+    """A table on loopback, beside a browser that makes this host hear the LAN's mDNS."""
+    async with watch_tables(None) as watcher, trio.open_nursery() as nursery:
+        nursery.start_soon(host, "127.0.0.1")
+        while not watcher.tables:
+            await watcher.changed()
+        print("ready", flush=True)
+
+
+async def caller():
+    """Asks for tables in the way that is answered by unicast, and prints whether any was."""
+    sys.stdin.readline()
+    question = bytes(5) + b"\x01" + bytes(6) + b"\x0d_shithead-lan\x04_tcp\x05local\0\0\x0c\0\x01"
+    with trio.socket.socket(type=socket.SOCK_DGRAM) as sock, trio.move_on_after(0.5) as wait:
+        sock.setsockopt(socket.IPPROTO_IP, socket.IP_MULTICAST_IF, socket.inet_aton(address(2)))
+        await sock.sendto(question, ("224.0.0.251", 5353))
+        await sock.recv(9000)
+    print("silence" if wait.cancelled_caught else "answered")
+
+
+if __name__ == "__main__":
+    trio.run(globals()[sys.argv[1]])

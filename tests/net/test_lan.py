@@ -1,0 +1,46 @@
+import json
+import shlex
+import sys
+
+from tests.namespaces import address, on, run_on_lan
+
+
+def role(host, name):
+    return shlex.join([*on(host), sys.executable, "-m", "tests.net.lan_peer", name])
+
+
+def command(host, function, *options):
+    code = f"import typer; from shithead_lan.cli.network import {function} as f; typer.run(f)"
+    return shlex.join([*on(host), sys.executable, "-c", code, *options])
+
+
+def test_a_table_is_found_over_mdns_and_again_at_a_new_address():
+    listed = f"until {command(2, 'list_tables', '--json')} | grep .; do :; done"
+    script = f"{role(1, 'host')} & {listed}; {role(2, 'guest')}"
+    done = run_on_lan(2, ["sh", "-c", script])
+    *listing, first, second = done.stdout.splitlines()
+    assert (first, second) == (address(1), address(11)), done.stderr
+    assert [json.loads(line)["address"] for line in listing] == [address(1)]
+
+
+def test_a_table_on_loopback_does_not_answer_the_lan(tmp_path):
+    pipe = shlex.quote(str(tmp_path / "ready"))
+    script = f"mkfifo {pipe}; {role(1, 'hermit')} > {pipe} & {role(2, 'caller')} < {pipe}"
+    done = run_on_lan(2, ["sh", "-c", script])
+    assert (done.stdout, done.stderr) == ("silence\n", "")
+
+
+def test_doctor_passes_a_sound_host_and_fails_one_whose_interface_is_down():
+    sound, broken = command(1, "doctor", "--json"), command(2, "doctor")
+    script = f"ip -n h2 link set eth0 down; ({broken}; echo $?) >&2 & {sound}; s=$?; wait; exit $s"
+    done = run_on_lan(2, ["sh", "-c", script])
+    checks = [json.loads(line) for line in done.stdout.splitlines()]
+    assert [(check["type"], check["check"], check["status"]) for check in checks] == [
+        ("check", "interfaces", "ok"),
+        ("check", "multicast", "ok"),
+        ("check", "port", "ok"),
+        ("check", "tables", "note"),
+    ]
+    assert done.returncode == 0
+    assert "That interface seems to be down" in done.stderr
+    assert done.stderr.endswith("\n1\n")
