@@ -42,6 +42,7 @@ class Sight(msgspec.Struct, frozen=True, gc=False):
 
 
 Look: TypeAlias = Callable[[], Sight]
+Hear: TypeAlias = Callable[[], Sequence[Event]]
 
 
 def carry_on() -> None:
@@ -68,8 +69,8 @@ class Player:
         """A legal move, or Faulted. A view is dear to build, so only `look` builds one."""
         raise NotImplementedError
 
-    def end(self, ranking: Sequence[int], ending: Ending, look: Callable[[], list[Event]]) -> None:
-        """The game is over. `look` gives the events that the player has not yet seen."""
+    def end(self, ranking: Sequence[int], ending: Ending, hear: Hear) -> None:
+        """The game is over. `hear` gives the events since the player last looked."""
 
     def close(self) -> None:
         """Release whatever the player holds."""

@@ -1,12 +1,11 @@
 """A bot that is a program: our side of the bot protocol."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import PurePath
 
 import msgspec
 
-from shithead_lan.game.events import Event
 from shithead_lan.game.moves import IllegalMove, Move, respelled
 from shithead_lan.game.position import Ending
 from shithead_lan.game.referee import Referee
@@ -25,7 +24,7 @@ from shithead_lan.players.messages import (
     Turn,
 )
 from shithead_lan.players.pipes import Ended, LineTooLong, Pipes
-from shithead_lan.players.player import Fault, Faulted, FaultKind, Look, Pause, Player, Warn
+from shithead_lan.players.player import Fault, Faulted, FaultKind, Hear, Look, Pause, Player, Warn
 from shithead_lan.players.replies import Malformed, Reply, as_message, as_reply, looks_like, shown
 from shithead_lan.text import tidy
 
@@ -58,7 +57,7 @@ class Program(Player):
         """Start the program, unless it is running and answering. May raise OSError too."""
         if self._pipes and not self._stuck:
             return
-        self._stop()
+        self.stop()
         self._pipes, self._stuck = Pipes(self._arguments, self._log, self._pause), True
         hello = self._ask(Hello(PROTOCOL), HelloReply, HELLO_SECONDS)
         if hello.protocol != PROTOCOL:
@@ -70,7 +69,7 @@ class Program(Player):
         self, referee: Referee, game: int, seat: int, players: Sequence[str], seed: int
     ) -> None:
         self._referee, self._game = referee, game
-        self._send(Start(game, seat, tuple(players), referee.rules, seed))
+        self.send(Start(game, seat, tuple(players), referee.rules, seed))
 
     def choose(self, legal: Sequence[Move], idle: int, look: Look) -> Move:
         sight = look()
@@ -90,25 +89,25 @@ class Program(Player):
             return move if move in legal else self._checked(move, turn)
         except Faulted as faulted:
             fault = faulted.fault
-            self._send(Error(turn.id, fault.fault, f"The bot {fault.cause}. {fault.fix}"))
+            self.send(Error(turn.id, fault.fault, f"The bot {fault.cause}. {fault.fix}"))
             raise
 
-    def end(self, ranking: Sequence[int], ending: Ending, look: Callable[[], list[Event]]) -> None:
-        self._send(End(self._game, tuple(ranking), ending, tuple(look())))
+    def end(self, ranking: Sequence[int], ending: Ending, hear: Hear) -> None:
+        self.send(End(self._game, tuple(ranking), ending, tuple(hear())))
 
     def close(self) -> None:
         try:
-            self._stop()
+            self.stop()
         finally:
             if self._log:
                 self._log.close()
 
-    def _stop(self) -> None:
+    def stop(self) -> bool:
+        """End the program. False if closing its stdin was not enough."""
         pipes, self._pipes = self._pipes, None
-        if pipes:
-            pipes.close(patient=not self._stuck)
+        return pipes is None or pipes.close(patient=not self._stuck) is not None or self._stuck
 
-    def _send(self, message: ToBot) -> bytes:
+    def send(self, message: ToBot | dict[str, object]) -> bytes:
         line = _encode(message)
         if self._pipes:
             self._pipes.send(line)
@@ -126,7 +125,7 @@ class Program(Player):
     def _ask(self, request: ToBot, wanted: type[Reply], seconds: float) -> Reply:
         pipes = self._pipes
         assert pipes, "a program that has crashed must be greeted again"
-        self._request = self._send(request)
+        self._request = self.send(request)
         deadline = time.monotonic() + seconds
         attempt = b""
         try:
@@ -138,6 +137,7 @@ class Program(Player):
         except Malformed as malformed:
             raise self._fault("malformed", str(malformed), _SHAPES[wanted]) from None
         except LineTooLong:
+            self._stuck = True
             cause = f"wrote a line of more than {LINE_BYTES // 1024} KiB"
             raise self._fault("malformed", cause, "Print debug text to stderr.") from None
         except TimeoutError:

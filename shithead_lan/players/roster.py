@@ -5,6 +5,7 @@ from pathlib import Path
 from shithead_lan.errors import Failure
 from shithead_lan.players.bot_log import BotLog
 from shithead_lan.players.command import split_command, why_it_will_not_run
+from shithead_lan.players.expert import Expert
 from shithead_lan.players.player import Fault, Faulted, Pause, Player, Warn
 from shithead_lan.players.program import Program
 from shithead_lan.players.simple import Greedy, RandomBot
@@ -13,7 +14,7 @@ from shithead_lan.text import quoted
 BUILT_IN_PLAYERS: dict[str, type[Player]] = {
     "random": RandomBot,
     "greedy": Greedy,
-    "expert": Greedy,
+    "expert": Expert,
 }
 BUILT_IN = tuple(BUILT_IN_PLAYERS)
 
