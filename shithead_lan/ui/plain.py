@@ -7,7 +7,6 @@ from shithead_lan.game.explanation import HOW_TO_PLAY, explain
 from shithead_lan.game.moves import IllegalMove
 from shithead_lan.table.intents import Choose, Intent, Leave
 from shithead_lan.table.scene import Finished, Hint, Listening, News, Refused, Scene
-from shithead_lan.text import counted
 from shithead_lan.ui.choosing import is_needless_pick_up, is_new_decision
 from shithead_lan.ui.commands import HELP, Ask, read_line
 from shithead_lan.ui.face import Evening, Look
@@ -19,7 +18,6 @@ from shithead_lan.ui.table_talk import (
     CUT_OFF,
     in_game,
     lobby_status,
-    seconds_until,
     tell_news,
     tell_result,
     wants_rematch_answer,
@@ -54,7 +52,6 @@ class PlainFace:
             self._tell_rules(scene)
         standing = list(self._what_stands(scene))
         self._write(line for line in standing if line not in self._standing)
-        self._write(self._absences(scene))
         if is_new_decision(self._last, scene):
             self._unconfirmed = None
             self._write(["", *self._answer(scene, "table")])
@@ -131,13 +128,6 @@ class PlainFace:
             yield f"{name} is keeping the table waiting: {vote.votes} of {vote.needed} votes.{how}"
         if scene.cut_off:
             yield f'{CUT_OFF} Wait, or type "go on" to finish without them.'
-
-    def _absences(self, scene: Scene) -> Iterator[str]:
-        already = {chair.id for chair in self._last.chairs if chair.held_until}
-        for chair in scene.chairs:
-            if chair.held_until and chair.id not in already:
-                left = counted(seconds_until(chair.held_until), "second")
-                yield f"{chair.name} is away. The seat is held for {left}."
 
     def _answer(self, scene: Scene, ask: Ask) -> list[str]:
         between_games = scene.stage in ("lobby", "over")

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 import trio
 
-from shithead_lan.errors import Failure
+from shithead_lan.errors import Failure, Stopped
 from shithead_lan.table.intents import Intent, Leave
 from shithead_lan.table.scene import Scene
 from shithead_lan.ui.face import Evening
@@ -49,7 +49,7 @@ class Sitting:
 
     def terminate(self) -> None:
         if in_game(self.scene) and not self.leaving:
-            self.complaint = Failure("Stopped in mid-game. Go back to it with: shithead-lan resume")
+            self.complaint = Stopped("Stopped in mid-game. Go back to it with: shithead-lan resume")
         self.cancel()
 
     def _see(self, scene: Scene) -> None:

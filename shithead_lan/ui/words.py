@@ -11,11 +11,12 @@ from shithead_lan.game.rulebook import Rulebook
 from shithead_lan.game.rules import POWERS, Rules
 from shithead_lan.game.view import View
 from shithead_lan.table.scene import Dealt, Scene
-from shithead_lan.text import counted, listed
-from shithead_lan.ui.lettering import card_face
+from shithead_lan.text import counted
+from shithead_lan.ui.lettering import card_face, rank_face
 
 Tone: TypeAlias = Literal["plain", "quiet", "good", "bad", "burn", "twist", "chat"]
 
+ANYTHING = "any card"
 _MOST_CARDS_NAMED = 4
 _books: list[Rulebook] = []
 
@@ -64,6 +65,19 @@ class Narrator:
         has = rulebook(self.rules).powers.get(card, frozenset())
         return [power_label(power) for power in POWERS if power in has]
 
+    def legend(self) -> list[tuple[str, str]]:
+        """Each rank or card that has powers, lowest first, with their labels."""
+        ranks, powers = rulebook(self.rules).ranks, self.rules.powers
+        holders = sorted(powers, key=lambda key: (ranks.index(RANK_OF.get(key, key)), key))
+        return [
+            (
+                self.cards([holder]) if holder in RANK_OF else rank_face(self.rules, holder),
+                ", ".join(map(power_label, powers[holder])),
+            )
+            for holder in holders
+            if powers[holder]
+        ]
+
     def demand(self, view: View) -> tuple[str, str]:
         """What the next card must be, and why."""
         if view.must == "wild":
@@ -71,14 +85,14 @@ class Narrator:
         if view.must:
             return f"{self.rank(view.must)}s", "the opening call"
         if view.top is None:
-            return "any card", "the pile is see-through" if view.pile else "the pile is empty"
+            return ANYTHING, "the pile is see-through" if view.pile else "the pile is empty"
         top, rank = self.cards([view.top]), self.rank(RANK_OF[view.top])
         beneath = (
             "" if view.top == view.pile[-1] else f"{self.cards(view.pile[-1:])} is see-through"
         )
         match rulebook(self.rules).demand(view.top):
             case "reset":
-                return "any card", beneath or f"{top} resets the pile"
+                return ANYTHING, beneath or f"{top} resets the pile"
             case "lower":
                 return f"lower than {rank}", beneath or f"{top} asks for lower"
             case "lower_or_equal":
@@ -169,7 +183,8 @@ class Narrator:
 
     def waiting_for(self, view: View) -> str:
         if view.phase == "prepare":
-            return "Waiting for the others to choose their face-up cards."
+            who = "the others" if view.turn in (None, self.me) else self.names[view.turn or 0]
+            return f"Waiting for {who} to choose face-up cards."
         if view.turn is None:
             return "The dealer is calling for the first card."
         doing = "nominate" if view.phase == "nominate" else "play"
@@ -181,6 +196,3 @@ class Narrator:
             return "Dealing."
         peers, done = scene.shuffling.peers, scene.shuffling.done
         return f"{peers[done]} is shuffling ({done + 1} of {len(peers)})."
-
-    def names_of(self, seats: Iterable[int]) -> str:
-        return listed(self.names[seat] for seat in seats)

@@ -10,6 +10,7 @@ from rich.cells import cell_len
 from shithead_lan.game.cards import RANK_OF, full_deck
 from shithead_lan.game.events import (
     Burned,
+    Drew,
     Flipped,
     HandPassed,
     PickedUp,
@@ -205,6 +206,12 @@ def test_notable_moves_get_a_headline_until_the_next_move(events, headline, word
     assert headline in text
     assert words in text
     assert headline not in "\n".join(painted(page_at(notable, TURN)))
+
+
+def test_a_power_that_is_told_after_the_draw_joins_the_headline():
+    laid = replace(TURN, news=(Happened((Flipped(1, "8D", "stock", True),)),))
+    later = replace(TURN, news=(Happened((Drew(1, 1), Skipped(2))),))
+    assert "IT FITS! SKIP!" in "\n".join(painted(page_at(laid, later)))
 
 
 def test_a_held_seat_and_a_turn_limit_count_down(monkeypatch):

@@ -6,24 +6,30 @@ from itertools import islice
 from shithead_lan.ui.screen.canvas import Box, Canvas, Span
 from shithead_lan.ui.words import Told
 
-# Bots fill the box in seconds, so the last thing said stays for this many more lines.
-_CHAT_LINGERS = 30
+# Bots fill the box in seconds, so the last thing said stays for this many more entries.
+_CHAT_LINGERS = 20
+_ROOM_TO_KEEP_CHAT = 4
 
 
 def paint_account(canvas: Canvas, box: Box, log: Sequence[Told]) -> None:
-    if box.height < 1:
-        return
-    recent = list(islice(reversed(log), max(_CHAT_LINGERS, box.height)))
-    lines: list[Span] = []
-    said: list[Span] = []
-    for told in recent:
+    """The newest is at the bottom. Only the newest may be shown in part."""
+
+    def wrapped(told: Told) -> list[Span]:
         ink = canvas.palette.tones[told.tone]
-        wrapped = [(line, ink) for line in canvas.wrap(told.text, box.width, "  ")]
-        lines[:0] = wrapped
-        if told.tone == "chat" and not said:
-            said = wrapped[: box.height // 2]
-    lines = lines[-box.height :]
-    if said and said[-1] not in lines:
-        lines[: len(said)] = said
+        return [(line, ink) for line in canvas.wrap(told.text, box.width, "  ")]
+
+    def newest(room: int) -> list[Span]:
+        lines: list[Span] = []
+        for more in map(wrapped, reversed(log)):
+            if len(lines) + len(more) > room:
+                return lines or more[: max(0, room)]
+            lines[:0] = more
+        return lines
+
+    lines = newest(box.height)
+    chat = (told for told in islice(reversed(log), _CHAT_LINGERS) if told.tone == "chat")
+    said = next(map(wrapped, chat), [])[: box.height // 2]
+    if said and said[0] not in lines and box.height >= _ROOM_TO_KEEP_CHAT:
+        lines = said + newest(box.height - len(said))
     for y, (line, ink) in enumerate(lines, box.bottom - len(lines)):
         canvas.put(box.x, y, line, ink, box.width)

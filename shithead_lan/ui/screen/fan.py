@@ -26,7 +26,7 @@ def spread(
         return max(room.x, min(around - width // 2, room.right - width))
 
     fanned = [size.width + CORNER * (len(group) - 1) for group in groups]
-    labelled = [max(width, label) + 1 for width, label in zip(fanned, labels, strict=True)]
+    labelled = [max(width, label + 1) + 1 for width, label in zip(fanned, labels, strict=True)]
     for slots in (labelled, [width + 1 for width in fanned], fanned):
         if sum(slots) <= room.width:
             x = start(sum(slots))

@@ -1,10 +1,6 @@
 """Sharing out the screen during a game."""
 
-from shithead_lan.game.cards import RANK_OF
-from shithead_lan.game.explanation import power_label
-from shithead_lan.game.rules import Rules
 from shithead_lan.game.view import View
-from shithead_lan.ui.lettering import card_face, rank_face
 from shithead_lan.ui.plain_table import table_lines
 from shithead_lan.ui.screen import hand, middle, seats
 from shithead_lan.ui.screen.account import paint_account
@@ -12,7 +8,7 @@ from shithead_lan.ui.screen.canvas import Box, Canvas
 from shithead_lan.ui.screen.cards import LARGE, SMALL, Deck, Size
 from shithead_lan.ui.screen.controls import Controls
 from shithead_lan.ui.screen.present import Present
-from shithead_lan.ui.words import rulebook
+from shithead_lan.ui.words import Narrator
 
 _LARGEST = (150, 44)
 _NARROWEST = 68
@@ -80,7 +76,7 @@ def _height(view: View, size: Size, seats_height: int) -> int:
 
 
 def _paint_side(canvas: Canvas, box: Box, present: Present) -> None:
-    palette, legend = canvas.palette, _legend(present.scene.rules)
+    palette, legend = canvas.palette, Narrator.of(present.scene).legend()
     legend = legend if len(legend) + 10 <= box.height else []
     rest = Box(box.x, box.y, box.width - 1, box.height)
     if legend:
@@ -92,19 +88,6 @@ def _paint_side(canvas: Canvas, box: Box, present: Present) -> None:
         rest = rest._replace(y=powers.bottom, height=box.height - powers.height)
     canvas.frame(rest, palette.faint, ("So far", palette.tones["quiet"]))
     paint_account(canvas, Box(rest.x + 2, rest.y + 1, rest.width - 4, rest.height - 2), present.log)
-
-
-def _legend(rules: Rules) -> list[tuple[str, str]]:
-    ranks = rulebook(rules).ranks
-    holders = sorted(rules.powers, key=lambda key: (ranks.index(RANK_OF.get(key, key)), key))
-    return [
-        (
-            card_face(rules, holder) if holder in RANK_OF else rank_face(rules, holder),
-            ", ".join(map(power_label, rules.powers[holder])),
-        )
-        for holder in holders
-        if rules.powers[holder]
-    ]
 
 
 def _paint_cramped(canvas: Canvas, box: Box, present: Present, view: View) -> None:

@@ -25,7 +25,7 @@ def paint_mine(deck: Deck, box: Box, present: Present, view: View, controls: Con
     assert view.seat is not None
     mine, canvas = view.seats[view.seat], deck.canvas
     place = Box(box.x, box.y + (box.height - FULL_HEIGHT) // 2, SEAT_WIDTH + 2, FULL_HEIGHT)
-    paint_seat(canvas, place, present, view.seat, mine.face_up if mine.hand_count else ())
+    paint_seat(canvas, place, present, view.seat)
     if Nominate(view.seat) in present.scene.legal:
         canvas.on_click(place, partial(controls.touch, Nominate(view.seat)))
     room = Box(place.right, box.y + 1, box.right - place.right - 1, deck.size.height)

@@ -1,9 +1,11 @@
 """Before a game: the lobby, the search for a table, and the shuffle."""
 
 import time
+from itertools import zip_longest
 
 from shithead_lan.game.cards import MOST_SEATS
 from shithead_lan.game.explanation import explain
+from shithead_lan.game.rules import Rules
 from shithead_lan.table.scene import Scene
 from shithead_lan.text import listed
 from shithead_lan.ui.screen.account import paint_account
@@ -11,6 +13,7 @@ from shithead_lan.ui.screen.canvas import Box, Canvas, Span
 from shithead_lan.ui.screen.cards import SMALL, Deck
 from shithead_lan.ui.screen.present import Present
 from shithead_lan.ui.table_talk import about, lobby_status
+from shithead_lan.ui.words import Narrator
 
 _LARGEST = (110, 32)
 _NAME_WIDTH = 24
@@ -21,7 +24,7 @@ _RIFFLES_A_SECOND = 5
 def paint_lobby(canvas: Canvas, box: Box, present: Present) -> None:
     scene, palette = present.scene, canvas.palette
     box = box.centred(min(_LARGEST[0], box.width - 2), _LARGEST[1])
-    y = _paint_invitation(canvas, box, present)
+    y = _paint_invitation(canvas, box, scene.join_command)
     seats = Box(box.x, y, box.width, min(len(scene.lobby) + 1, MOST_SEATS) + 2)
     title = f"Seats: {len(scene.lobby)} of {scene.starts_at or MOST_SEATS}"
     watching = f" · watching: {listed(scene.watchers)}" if scene.watchers else ""
@@ -29,11 +32,8 @@ def paint_lobby(canvas: Canvas, box: Box, present: Present) -> None:
     _paint_chairs(canvas, seats, scene)
 
     chat_height = min(max(len(present.log), 1), max(2, box.height // 6))
-    _paint_rules(
-        canvas,
-        Box(box.x, seats.bottom, box.width, box.bottom - seats.bottom - chat_height - 1),
-        scene,
-    )
+    room = Box(box.x, seats.bottom, box.width, box.bottom - seats.bottom - chat_height - 1)
+    _paint_rules(canvas, room, scene.next_rules)
     chat = Box(box.x + 2, box.bottom - 1 - chat_height, box.width - 4, chat_height)
     paint_account(canvas, chat, present.log)
     paint_status(canvas, box, present, scene.status or lobby_status(scene))
@@ -48,9 +48,9 @@ def paint_status(canvas: Canvas, box: Box, present: Present, status: str) -> Non
         canvas.centre(box, y, (line, ink))
 
 
-def _paint_invitation(canvas: Canvas, box: Box, present: Present) -> int:
+def _paint_invitation(canvas: Canvas, box: Box, command: str | None) -> int:
     """Returns the first free row. The command is never cut short, since it is there to be typed."""
-    command, palette = present.scene.join_command, canvas.palette
+    palette = canvas.palette
     if not command:
         return box.y + 1
     lead = "Friends join with  "
@@ -58,13 +58,7 @@ def _paint_invitation(canvas: Canvas, box: Box, present: Present) -> int:
     for y, line in enumerate(lines, box.y + 1):
         canvas.centre(box, y, (lead, palette.tones["quiet"]), (line, palette.accent))
         lead = ""
-    y = box.y + 1 + len(lines)
-    if present.code and present.code not in command:
-        canvas.centre(
-            box, y, ("The code is  ", palette.tones["quiet"]), (present.code, palette.accent)
-        )
-        y += 1
-    return y + (box.height > 24)
+    return box.y + 1 + len(lines) + (box.height > 24)
 
 
 def _paint_chairs(canvas: Canvas, box: Box, scene: Scene) -> None:
@@ -80,16 +74,23 @@ def _paint_chairs(canvas: Canvas, box: Box, scene: Scene) -> None:
         canvas.put(box.x + 4, box.bottom - 2, "an empty seat", palette.faint)
 
 
-def _paint_rules(canvas: Canvas, box: Box, scene: Scene) -> None:
-    rules, palette = scene.next_rules, canvas.palette
-    text = [rules.description] * bool(rules.description) + explain(rules)
-    lines = [part for line in text for part in canvas.wrap(line, box.width - 4, "  ")]
-    if len(lines) > box.height - 2:
-        lines[max(0, box.height - 3) :] = ["… and more: press ? to read them all."]
+def _paint_rules(canvas: Canvas, box: Box, rules: Rules) -> None:
+    """In full if they fit, or else each power in a word or two."""
+    room, width = max(1, box.height - 2), box.width - 4
+    about_them = [rules.description] if rules.description else []
+    lines = [
+        part for line in about_them + explain(rules) for part in canvas.wrap(line, width, "  ")
+    ]
+    if len(lines) > room:
+        cells = [f"{holder:<3} {labels}" for holder, labels in Narrator(rules, (), None).legend()]
+        rows = (len(cells) + 1) // 2
+        left = [canvas.shorten(cell, width // 2 - 2).ljust(width // 2) for cell in cells[:rows]]
+        columns = [a + b for a, b in zip_longest(left, cells[rows:], fillvalue="")]
+        lines = [*[*about_them, *columns][: room - 1], "Press ? to read these rules in full."]
     box = box._replace(height=len(lines) + 2)
-    canvas.frame(box, palette.faint, (f"Rules: {rules.name}", palette.strong))
+    canvas.frame(box, canvas.palette.faint, (f"Rules: {rules.name}", canvas.palette.strong))
     for y, line in enumerate(lines, box.y + 1):
-        canvas.put(box.x + 2, y, line)
+        canvas.put(box.x + 2, y, line, width=width)
 
 
 def paint_waiting(canvas: Canvas, box: Box, present: Present, moving: bool) -> None:

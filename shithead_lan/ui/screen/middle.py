@@ -13,7 +13,7 @@ from shithead_lan.ui.screen.controls import Controls
 from shithead_lan.ui.screen.present import Present
 from shithead_lan.ui.screen.selection import Swap
 from shithead_lan.ui.table_talk import CUT_OFF, seconds_until
-from shithead_lan.ui.words import Narrator, Told
+from shithead_lan.ui.words import ANYTHING, Narrator, Told
 
 # A row above the cards for headlines, and one below for counts.
 MARGINS = 2
@@ -45,9 +45,11 @@ def paint_middle(deck: Deck, box: Box, present: Present, view: View, controls: C
     for number, card in enumerate(shown):
         covered = not present.afterimage and number < _judged_from(view, shown)
         deck.card(pile.x + number * CORNER, y, card, dull=covered)
-    canvas.centre(box, y + height, (f"pile {len(view.pile)}", palette.strong))
-    if headlines := " ".join(told.headline for told in present.headlines):
-        hot = any(told.tone in ("burn", "bad") for told in present.headlines)
+    gone = "burning" if "burn" in present.headlines.values() else "picked up"
+    caption = gone if present.afterimage else f"pile {len(view.pile)}"
+    canvas.centre(box, y + height, (caption, palette.strong))
+    if headlines := " ".join(present.headlines):
+        hot = any(tone in ("burn", "bad") for tone in present.headlines.values())
         canvas.centre(box, box.y, (f"  {headlines}  ", palette.alarm if hot else palette.lit))
     if present.scene.legal:
         canvas.on_click(pile, controls.confirm)
@@ -88,6 +90,8 @@ def _my_prompt(scene: Scene, view: View) -> tuple[str, str]:
             return "Your turn: name who must play a magic card or pick up", ""
         case PickUp():
             return f"Your turn: nothing fits, so pick up. It needs {demand}", why
+        case Blind() if demand == ANYTHING:
+            return "Your turn: flip a card blind. Anything fits", why
         case Blind():
             return f"Your turn: flip a card blind. It needs {demand}", why
     assert view.seat is not None

@@ -2,9 +2,10 @@
 
 from collections import deque
 from collections.abc import Iterator
+from itertools import takewhile
 
 from shithead_lan.game import events as ev
-from shithead_lan.table.scene import Finished, Happened, Scene
+from shithead_lan.table.scene import Happened, Scene
 
 _MOST_MOVES_BEHIND = 12
 _MOST_SCENES_BEHIND = 200
@@ -19,8 +20,9 @@ def events_in(scene: Scene) -> list[ev.Event]:
 
 
 def mover(scene: Scene) -> int | None:
-    """The seat whose move the scene brings."""
-    return next((event.seat for event in events_in(scene) if isinstance(event, _MOVES)), None)
+    """The seat whose move the scene brings. What comes after a draw belongs to an earlier move."""
+    events = takewhile(lambda event: not isinstance(event, ev.Drew), events_in(scene))
+    return next((event.seat for event in events if isinstance(event, _MOVES)), None)
 
 
 class Pacer:
@@ -42,9 +44,9 @@ class Pacer:
     def due(self, now: float, *, everything: bool = False) -> Iterator[Scene]:
         while self._waiting and (everything or not self._must_wait(self._waiting[0], now)):
             scene = self._waiting.popleft()
-            if mover(scene) is not None:
-                self._moves -= 1
-                self.free_at = now + self._pace * self._beats(scene)
+            self._moves -= mover(scene) is not None
+            if beats := self._beats(scene):
+                self.free_at = now + self._pace * beats
             yield scene
 
     def _must_wait(self, scene: Scene, now: float) -> bool:
@@ -52,11 +54,11 @@ class Pacer:
         if far_behind or now >= self.free_at:
             return False
         if (seat := mover(scene)) is None:
-            return scene.stage == "over" or any(isinstance(news, Finished) for news in scene.news)
+            return scene.stage == "over"
         return scene.view is None or seat != scene.view.seat or scene.autopilot
 
     def _beats(self, scene: Scene) -> float:
-        if self._waiting and self._waiting[-1].legal and self._waiting[-1].move_by:
-            return _HURRIED_BEATS
         spectacular = any(isinstance(event, _SPECTACLES) for event in events_in(scene))
-        return _SPECTACLE_BEATS if spectacular else 1
+        beats = _SPECTACLE_BEATS if spectacular else float(mover(scene) is not None)
+        my_clock_runs = bool(self._waiting and self._waiting[-1].move_by)
+        return min(beats, _HURRIED_BEATS) if my_clock_runs else beats

@@ -3,21 +3,19 @@
 import time
 from collections import deque
 
-import msgspec
+from msgspec.structs import replace
 
 from shithead_lan.game import events as ev
 from shithead_lan.game.moves import Prepare
-from shithead_lan.table.scene import Hint, Listening, Refused, Said, Scene
+from shithead_lan.table.scene import Happened, Hint, Refused, Said, Scene
 from shithead_lan.ui.choosing import is_new_decision
 from shithead_lan.ui.lettering import with_faces
 from shithead_lan.ui.screen.pacer import Pacer, events_in, mover
 from shithead_lan.ui.screen.selection import Cards, Selection, Swap
 from shithead_lan.ui.table_talk import tell_news
-from shithead_lan.ui.words import Narrator, Told
+from shithead_lan.ui.words import Narrator, Told, Tone
 
 _LINES_KEPT = 300
-# These do not wait behind moves that are still to be shown.
-_URGENT = (Said, Listening)
 
 
 class Present:
@@ -30,17 +28,19 @@ class Present:
         # A refusal or a hint, until the next key or decision.
         self.remark: Told | None = None
         # What was notable about the last move, and cards that it took off the pile at once.
-        self.headlines: list[Told] = []
+        self.headlines: dict[str, Tone] = {}
         self.afterimage: Cards = ()
-        self.code: str | None = None
         self.called_on = False
 
     def receive(self, scene: Scene) -> None:
         for news in scene.news:
-            if isinstance(news, Listening):
-                self.code = news.code
-            elif isinstance(news, Said):
+            # Chat does not wait behind moves that are still to be shown.
+            if isinstance(news, Said):
                 self.log.extend(tell_news(scene, news))
+        if scene.stage == "over" and mover(scene) is not None:
+            # The last move is shown on the table before the result covers it.
+            self.pacer.add(replace(scene, stage="playing", result=None))
+            scene = replace(scene, news=())
         self.pacer.add(scene)
 
     def advance(self, *, everything: bool = False) -> bool:
@@ -54,24 +54,27 @@ class Present:
 
     def chose(self) -> None:
         """Nothing more can be chosen until the table has answered."""
-        self.scene = msgspec.structs.replace(self.scene, legal=())
+        self.scene = replace(self.scene, legal=())
         self.selection = Selection()
 
     def _enter(self, scene: Scene) -> None:
         if is_new_decision(self.scene, scene):
             self.remark, self.called_on = None, True
         if (scene.game, scene.stage == "over") != (self.scene.game, self.scene.stage == "over"):
-            self.selection, self.swap, self.remark, self.headlines = Selection(), None, None, []
+            self.selection, self.swap, self.remark, self.headlines = Selection(), None, None, {}
         self.scene = scene
         self._follow_preparing(scene)
-        if mover(scene) is not None:
-            self._follow_move(scene)
+        self._follow_move(scene)
         for news in scene.news:
             if isinstance(news, Refused):
                 self.remark = Told(with_faces(scene.rules, news.text), "bad")
             elif isinstance(news, Hint):
                 self._follow_hint(news)
-            elif not isinstance(news, _URGENT):
+            elif isinstance(news, Happened):
+                # Face-up cards are there to be seen, and would crowd out the word on the deal.
+                events = [event for event in news.events if not isinstance(event, ev.Prepared)]
+                self.log.extend(Narrator.of(scene).tell(events))
+            elif not isinstance(news, Said):
                 self.log.extend(tell_news(scene, news))
 
     def _follow_preparing(self, scene: Scene) -> None:
@@ -82,10 +85,12 @@ class Present:
             self.swap = Swap(scene, view)
 
     def _follow_move(self, scene: Scene) -> None:
+        """What follows a draw comes in a later scene than the move, once the cards are unlocked."""
+        if mover(scene) is not None:
+            self.headlines, self.afterimage = {}, ()
         events = events_in(scene)
-        notable = {told.headline: told for told in Narrator.of(scene).tell(events)}
-        self.headlines = [told for headline, told in notable.items() if headline]
-        self.afterimage = ()
+        told = Narrator.of(scene).tell(events)
+        self.headlines |= {line.headline: line.tone for line in told if line.headline}
         for event in events:
             if isinstance(event, ev.Played) and scene.view and not scene.view.pile:
                 self.afterimage = event.cards

@@ -12,7 +12,7 @@ _CROWN = ("•   •   •", "█▄ ▄█▄ ▄█", "███████�
 _ASCII_CROWN = ("o   o   o", "|\\ / \\ /|", "|_______|")
 _NAME_WIDTH = 24
 _COLUMNS = "  firsts  lasts  games  " + " " * 9
-_TALLEST = 30
+_TALLEST = 28
 
 
 def paint_result(canvas: Canvas, box: Box, present: Present, result: Result, status: str) -> None:

@@ -45,7 +45,7 @@ def paint_others(canvas: Canvas, box: Box, present: Present, controls: Controls)
         place = Box(left + column * wide, box.y + row * tall, wide, min(tall, FULL_HEIGHT))
         if rows * FULL_HEIGHT > box.height:
             place = place._replace(y=box.y + row * COMPACT_HEIGHT, height=COMPACT_HEIGHT)
-        paint_seat(canvas, place, present, seat, view.seats[seat].face_up)
+        paint_seat(canvas, place, present, seat)
         if Nominate(seat) in scene.legal:
             canvas.on_click(place, partial(controls.touch, Nominate(seat)))
         if number:
@@ -56,15 +56,17 @@ def way(view: View) -> str:
     return "→" if view.direction == 1 else "←"
 
 
-def paint_seat(
-    canvas: Canvas, box: Box, present: Present, seat: int, face_up: tuple[Card, ...]
-) -> None:
+def paint_seat(canvas: Canvas, box: Box, present: Present, seat: int) -> None:
     scene, view = present.scene, present.scene.view
     assert view
     canvas.centre(box, box.y, _name_plate(canvas, present, view, seat, box.width - 4))
-    deck, face_down = Deck(canvas, scene.rules, SMALL), view.seats[seat].face_down_count
+    deck, cards = Deck(canvas, scene.rules, SMALL), view.seats[seat]
+    face_up, face_down = cards.face_up, cards.face_down_count
+    if seat == view.seat and not cards.hand_count:
+        # The cards that I now play from are drawn where my hand was.
+        face_up, face_down = (), face_down if face_up else 0
     if box.height >= FULL_HEIGHT:
-        paint_table_cards(
+        _paint_table_cards(
             deck, box.centred(SEAT_WIDTH, box.height).x, box.y + 1, face_up, face_down
         )
     else:
@@ -76,7 +78,7 @@ def paint_seat(
     canvas.centre(box, box.bottom - 1, _standing(canvas, scene, view, seat))
 
 
-def paint_table_cards(deck: Deck, x: int, y: int, face_up: tuple[Card, ...], down: int) -> None:
+def _paint_table_cards(deck: Deck, x: int, y: int, face_up: tuple[Card, ...], down: int) -> None:
     """Each face-down card peeps out from under the face-up one that lies on it."""
     for place in range(HAND_SIZE):
         left = x + place * _PITCH
