@@ -25,7 +25,9 @@ class History:
         """Names the newest nodes and, in case those are unknown, ever older ones."""
         newest = list(self._log.nodes)[-_TIPS_A_WANT:]
         older = [node.hash for i, node in enumerate(head.lineage()) if i & (i - 1) == 0]
-        return Want(self._log.terms.id, tuple(dict.fromkeys(newest + older)))
+        return Want(
+            self._log.terms.id, tuple(dict.fromkeys([*newest, *older, self._log.root.hash]))
+        )
 
     def answer(self, want: Want) -> list[bytes]:
         nodes = self._log.nodes

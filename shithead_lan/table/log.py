@@ -99,13 +99,13 @@ class Log:
         wire.check_signature(message)
         if self._from_cheats[author] >= _MESSAGES_FROM_A_CHEAT:
             return False
-        if isinstance(message, Goodbye):
-            self.goodbyes[author] = message
-        elif not (
-            self._add_entry(author, message, name)
-            if isinstance(message, Entry)
-            else self._add_freeze(author, message)
-        ):
+        if isinstance(message, Entry):
+            is_kept = self._add_entry(author, message, name)
+        elif isinstance(message, Freeze):
+            is_kept = self._add_freeze(author, message)
+        else:
+            is_kept = self.goodbyes.setdefault(author, message) is message
+        if not is_kept:
             return False
         self._held.add(name)
         self._from_cheats[author] += author in self.proofs

@@ -111,7 +111,10 @@ class Heartbeat(Signed, frozen=True, tag="heartbeat"):
 
 
 class Goodbye(Signed, frozen=True, tag="goodbye"):
+    """`gone` are those whom the author had given up on by then."""
+
     game: Hash
+    gone: Peers
 
 
 class Freeze(Signed, frozen=True, tag="freeze"):

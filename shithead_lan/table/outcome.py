@@ -16,7 +16,7 @@ def result_of(log: Log, head: Node) -> Result:
     cheats = {peer: log.proofs[peer].finding for peer in proven_at(log, head)} | ledger.game.liars
     ranking = () if ledger.void else tuple(position.ranking or ())
     # If the table split, each part finished its own game, and at most one may give the title.
-    accounted_for = (terms.peers - ledger.dropped) | ledger.goodbyes
+    is_majority = 2 * len(terms.peers - ledger.dropped) > len(terms.peers - ledger.goodbyes)
     audit: Audit = "failed" if cheats else "incomplete" if ledger.dropped else "clean"
     return Result(
         game=terms.start.number,
@@ -27,7 +27,7 @@ def result_of(log: Log, head: Node) -> Result:
         players=terms.players,
         ranking=ranking,
         ending=position.ending if ranking and position.ending else "void",
-        it=ranking[-1] if ranking and 2 * len(accounted_for) > len(terms.peers) else None,
+        it=ranking[-1] if ranking and is_majority else None,
         departed=tuple(position.departed),
         cheated=tuple(terms.seats_of(cheats)),
         findings=tuple(f"{terms.name_of(peer)} {cheats[peer]}." for peer in sorted(cheats)),

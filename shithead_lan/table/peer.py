@@ -7,6 +7,7 @@ messages, and coming back after a crash is accepting them again.
 from collections.abc import Collection, Iterable
 from typing import Literal, TypeAlias
 
+from shithead_lan import limits
 from shithead_lan.game.moves import Move
 from shithead_lan.game.view import View
 from shithead_lan.table import steps, wire
@@ -161,7 +162,8 @@ class Peer:
     def leave(self) -> None:
         """Say goodbye, and only watch from now on."""
         if self.me is not None:
-            goodbye = Goodbye(game=self.terms.id, author=self._signer.key)
+            gone = tuple(sorted(self.attendance.gone))
+            goodbye = Goodbye(game=self.terms.id, gone=gone, author=self._signer.key)
             self.outbox.append(Send(wire.encode(self._signer.sign(goodbye))))
         self._become_spectator()
 
@@ -195,11 +197,11 @@ class Peer:
             return False
         line = wire.encode(message)
         self.history.add(wire.digest(message), line)
-        if self.me is not None and not self.is_finished:
-            self.outbox.append(Save(line, sync=self._is_mine(message)))
-        self.outbox.append(Send(line, but=link))
+        first, has_journal = len(self.outbox), self.me is not None and not self.is_finished
         # An entry that exposes a lie has opened a card, so it must stay in the log: take it first.
         self._advance(now)
+        save = Save(line, sync=self._is_mine(message) or self.is_finished)
+        self.outbox[first:first] = [save] * has_journal + [Send(line, but=link)]
         suspects = message.suspects if isinstance(message, Vote) else ()
         if self.attendance.add_gone([*suspects, *self.log.proofs, *self.log.goodbyes]):
             self._freeze(now)
@@ -209,12 +211,14 @@ class Peer:
         if self.me is None:
             return
         self.waiting_since, gone = now, self.attendance.gone
+        # A goodbye from the other side of a split must not help this side to award the title.
+        goodbyes = [p for p, goodbye in self.log.goodbyes.items() if self.me not in goodbye.gone]
         freeze = Freeze(
             game=self.terms.id,
             head=self.head.hash,
             gone=tuple(sorted(gone)),
             cheats=tuple(sorted(gone.intersection(self.log.proofs))),
-            goodbyes=tuple(sorted(gone.intersection(self.log.goodbyes))),
+            goodbyes=tuple(sorted(gone.intersection(goodbyes))),
             author=self._signer.key,
         )
         self._accept(self._signer.sign(freeze), None, now)
@@ -254,11 +258,13 @@ class Peer:
             self._count_votes(now)
         elif heartbeat != attendance.heartbeats.get(peer):
             return False
+        if self.me is not None and peer in attendance.gone:
+            return is_news
         # A copy counts too: of two neighbours, perhaps only the slower will answer.
         known = heartbeat.head in self.log.nodes
         if not known or self.is_frozen or not attendance.gone.issuperset(heartbeat.gone):
             self._ask(link, now)
-        elif peer != self.me and peer not in attendance.gone:
+        elif peer != self.me:
             self._caught_up = True
         return is_news
 
@@ -281,9 +287,11 @@ class Peer:
         if self.terms.turn_seconds is not None:
             return attendance.suspects([due.peer], waited - self.terms.turn_seconds, now)
         # A person may think for as long as the others let them. Bots go along with the people.
-        agrees = (
-            self.votes_to_drop if self.attended else attendance.suspecting(due.peer) - {self.me}
-        )
+        if self.attended:
+            agrees = self.votes_to_drop
+        else:
+            others_do = bool(attendance.suspecting(due.peer) - {self.me})
+            agrees = others_do or waited >= limits.BOTS_PATIENCE_SECONDS
         return attendance.suspects([due.peer] if agrees else (), min(waited, self.terms.grace), now)
 
     def _beat(self, suspects: frozenset[int], now: float) -> None:

@@ -1,0 +1,260 @@
+"""Scripted peers. Each plays properly until it sees its chance, from entry `not_before` on."""
+
+from msgspec.structs import replace
+
+from shithead_lan.deal import group
+from shithead_lan.deal.cards import card_point
+from shithead_lan.deal.deck import Proven
+from shithead_lan.game.cards import RANK_OF
+from shithead_lan.game.moves import Blind, PickUp, Play
+from shithead_lan.table import steps, wire
+from shithead_lan.table.messages import Entry, Freeze, Heartbeat
+from shithead_lan.table.outputs import Send
+from shithead_lan.table.play import slots_in
+from tests.simulation.machine import Machine
+
+NOTHING = Proven((), ())
+
+
+class Cheat(Machine):
+    honest = False
+    not_before = 0
+    has_cheated = False
+
+    def write(self, due):
+        if self.has_cheated:
+            return None
+        step = self.wrong_step(due) if self.peer.head.depth >= self.not_before else None
+        if step is None:
+            return super().write(due)
+        self.has_cheated = True
+        self.publish(self.entry(step))
+
+    def wrong_step(self, due):
+        return None
+
+    def honest_step(self, due):
+        author, ledger = self.peer.author, self.peer.ledger
+        if due.kind == "move":
+            return author.move(ledger, due.seat, self.choose(due.seat))
+        return author.step(ledger, due)
+
+    def entry(self, step):
+        peer = self.peer
+        entry = Entry(game=peer.terms.id, parent=peer.head.hash, step=step, author=self.signer.key)
+        return self.signer.sign(entry)
+
+    def publish(self, message, to=None):
+        for machine in self.others() if to is None else to:
+            self.world.network.send(self, Send(wire.encode(message), to=machine.signer.key))
+
+    def others(self):
+        return [machine for machine in self.world.machines if machine is not self]
+
+
+def tampering(kind, change):
+    """A cheat that sends `change(step, cheat)` for its first step of a kind, unless that is None."""
+
+    class Tamperer(Cheat):
+        def wrong_step(self, due):
+            return change(self.honest_step(due), self) if due.kind == kind else None
+
+    return Tamperer
+
+
+def _with_points(step, points):
+    return replace(step, cards=replace(step.cards, points=tuple(points)))
+
+
+def _forge(step, cheat):
+    """Claims that a secret card is the best one there is."""
+    if not isinstance(step.move, Play) or len(step.slots) != 1:
+        return None
+    faces, opened = cheat.peer.terms.faces, cheat.peer.ledger.game.deck.opened.values()
+    card = max(i for i, face in enumerate(faces) if i not in opened and face not in step.move.cards)
+    return replace(_with_points(step, [card_point(card).hex()]), move=Play((faces[card],)))
+
+
+def _misfit(step, cheat):
+    """Really opens and plays a card that does not fit."""
+    peer = cheat.peer
+    position, author = peer.ledger.game.position, peer.author
+    fitting = peer.terms.referee.book.fitting(position)
+    seat = position.seats[position.turn]
+    for slot in slots_in(seat.hand) if position.phase == "play" else ():
+        if author.seen[slot] not in fitting and author.seen[slot] not in seat.known:
+            opened = author._locksmith.unlock(
+                peer.ledger.context(peer.me), peer.ledger.game.deck, [slot]
+            )
+            return steps.MakeMove(Play((author.seen[slot],)), (slot,), opened)
+    return None
+
+
+def _other_point(cheat):
+    return group.multiply(cheat.world.rng.randrange(2, 1000), group.BASE).hex()
+
+
+DuplicatesACard = tampering("shuffle", lambda s, _: replace(s, cards=(s.cards[-1], *s.cards[1:])))
+UnlocksWrongly = tampering(
+    "unlock", lambda s, c: _with_points(s, [_other_point(c), *s.cards.points[1:]])
+)
+ForgesACard = tampering("move", _forge)
+PlaysAMisfit = tampering("move", _misfit)
+FlipsTooEarly = tampering(
+    "move", lambda s, _: steps.MakeMove(Blind(0), (), NOTHING) if isinstance(s.move, Play) else None
+)
+RevealsAnotherSeed = tampering("reveal", lambda s, _: steps.Reveal("ab" * 32))
+
+
+class FakesAnEnding(Cheat):
+    """Signs that the game is over, hoping that the others will answer with their seeds."""
+
+    def wrong_step(self, due):
+        return steps.Show(NOTHING) if due.kind == "move" else None
+
+
+class MovesOutOfTurn(Cheat):
+    def act(self):
+        super().act()
+        due = self.peer and self.peer.ledger.due
+        theirs = due and due.kind == "move" and due.peer != self.number
+        if theirs and not self.has_cheated and self.peer.head.depth >= self.not_before:
+            self.has_cheated = True
+            self.publish(self.entry(steps.MakeMove(PickUp(), (), NOTHING)))
+
+
+class Lies(Cheat):
+    """Picks up while holding a secret card that fits, or denies holding the opening rank."""
+
+    def write(self, due):
+        step = self._lie(due) if self.peer.head.depth >= self.not_before else None
+        if step is None:
+            return Machine.write(self, due)
+        self.has_cheated = True
+        self.peer.receive("", self.entry(step), self.world.now)
+
+    def _lie(self, due):
+        peer = self.peer
+        position = peer.ledger.game.position
+        if self.has_cheated or due.seat is None or position.phase != "play":
+            return None
+        seat = position.seats[due.seat]
+        secret = [peer.author.seen[slot] for slot in slots_in(seat.hand)]
+        if due.kind == "answer":
+            return steps.Answer(False) if position.must in map(RANK_OF.get, secret) else None
+        fitting = peer.terms.referee.book.fitting(position)
+        can_hide = fitting.isdisjoint(seat.known) and not fitting.isdisjoint(secret)
+        if position.pile and can_hide and not peer.terms.rules.voluntary_pick_up:
+            return steps.MakeMove(PickUp(), (), NOTHING)
+        return None
+
+
+class SignsTwice(Cheat):
+    """Two valid entries for one place: they differ in their proofs' randomness."""
+
+    to_everybody = False
+
+    def write(self, due):
+        if self.has_cheated or due.kind != "unlock" or self.peer.head.depth < self.not_before:
+            return super().write(due)
+        self.has_cheated = True
+        first, second = (self.entry(self.honest_step(due)) for _ in range(2))
+        others = self.others()
+        self.publish(first, others if self.to_everybody else others[::2])
+        self.publish(second, others if self.to_everybody else others[1::2])
+
+
+class Stalls(Cheat):
+    """Keeps up its heartbeats, and writes nothing."""
+
+    def write(self, due):
+        self.has_cheated |= self.peer.head.depth >= self.not_before
+        super().write(due)
+
+
+class Rewrites(Cheat):
+    """Changes its own messages of one type on their way out."""
+
+    def send(self, output):
+        message = wire.decode(output.line)
+        if isinstance(message, self.rewritten) and message.author == self.signer.key:
+            return self.send_instead(message)
+        super().send(output)
+
+
+class Vetoes(Rewrites):
+    """Never suspects anybody, and never hears of a vote."""
+
+    rewritten = Heartbeat
+
+    def send_instead(self, heartbeat):
+        self.publish(self.signer.sign(replace(heartbeat, suspects=())))
+
+    def tick(self):
+        self.peer.attendance.vote = lambda: None
+        super().tick()
+
+
+class NeverFreezes(Rewrites):
+    rewritten = Freeze
+
+    def send_instead(self, freeze):
+        pass
+
+
+class FreezesTwice(Rewrites):
+    rewritten = Freeze
+
+    def send_instead(self, freeze):
+        others = self.others()
+        self.publish(freeze, others[::2])
+        self.publish(self.signer.sign(replace(freeze, head=freeze.game)), others[1::2])
+
+
+class FreezesOnNothing(Rewrites):
+    """Names a head that nobody holds."""
+
+    rewritten = Freeze
+
+    def send_instead(self, freeze):
+        self.publish(self.signer.sign(replace(freeze, head="0" * 64)))
+
+
+class DropsEverybody(Cheat):
+    """Signs a freeze of its own, with no evidence, that names all the others."""
+
+    def act(self):
+        super().act()
+        peer = self.peer
+        if peer and not self.has_cheated and peer.head.depth >= self.not_before:
+            self.has_cheated = True
+            gone = tuple(sorted(peer.terms.peers - {self.number}))
+            freeze = Freeze(
+                game=peer.terms.id,
+                head=peer.head.hash,
+                gone=gone,
+                cheats=(),
+                goodbyes=(),
+                author=self.signer.key,
+            )
+            self.publish(self.signer.sign(freeze))
+
+
+ALL = [
+    DuplicatesACard,
+    UnlocksWrongly,
+    ForgesACard,
+    PlaysAMisfit,
+    FlipsTooEarly,
+    RevealsAnotherSeed,
+    FakesAnEnding,
+    MovesOutOfTurn,
+    Lies,
+    SignsTwice,
+    Stalls,
+    Vetoes,
+    NeverFreezes,
+    FreezesTwice,
+    FreezesOnNothing,
+    DropsEverybody,
+]

@@ -1,0 +1,118 @@
+"""What must hold in every simulated game. These checks know every peer's secrets."""
+
+from collections import Counter
+from functools import reduce
+from itertools import combinations
+
+import msgspec
+
+from shithead_lan.deal import group
+from shithead_lan.deal.cards import card_index
+from shithead_lan.deal.keys import EpochKey
+from shithead_lan.game.cards import SLOT_OF
+from shithead_lan.table.outcome import result_of
+from shithead_lan.table.play import slots_in
+from shithead_lan.table.record import check_record, record_lines
+
+
+class Invariants:
+    def __init__(self, world):
+        self.world = world
+        self._states, self._heads, self._verified = {}, {}, set()
+        self._inverses, self._cards = {}, {}
+
+    def check_step(self, machine, node):
+        ledger = node.ledger
+        state = (ledger.game.position, ledger.game.deck.slots, ledger.due, ledger.dropped)
+        if node.hash not in self._states:
+            self._each_card_is_in_one_place(ledger)
+            self._hidden_cards_are_under_every_lock(ledger)
+        assert self._states.setdefault(node.hash, state) == state, "one position has two states"
+        if machine.peer.me is not None:
+            before = self._heads.get(machine.peer)
+            assert before is None or node.parent is before or ledger.void, "a log was rolled back"
+            self._heads[machine.peer] = node
+            self._sees_only_its_own_cards(machine, ledger)
+
+    def check_blame(self, machine):
+        blamed = {*machine.peer.log.proofs, *machine.peer.ledger.game.liars}
+        assert not any(self.world.players[peer].honest for peer in blamed), (
+            "an honest peer is blamed"
+        )
+
+    def check_result(self, machine):
+        self.check_blame(machine)
+        peer = machine.peer
+        machine.dropped = peer.ledger.dropped
+        lines = tuple(record_lines(peer.log, peer.head))
+        if lines not in self._verified:
+            self._verified.add(lines)
+            verdict = result_of(*check_record(lines))
+            assert _agreed(verdict) == _agreed(machine.result), "verify reaches another verdict"
+
+    def check_outcome(self):
+        finishers = [m for m in self.world.players if m.honest and m.result and not m.fate]
+        for a, b in combinations(finishers, 2):
+            if a.number not in b.dropped and b.number not in a.dropped:
+                assert _agreed(a.result) == _agreed(b.result), "peers that played on disagree"
+        if all(machine.honest for machine in self.world.players):
+            assert len({m.result.it for m in finishers} - {None}) <= 1, 'two players became "It"'
+            assert all(m.result.ending != "void" for m in finishers), "an honest game is void"
+
+    def card_in(self, ledger, slot):
+        """The physical card, found by taking off exactly the locks that the slot says it has."""
+        point, locks = ledger.game.deck.slots[slot]
+        if point not in self._cards:
+            inverses = [self._inverse(ledger, peer, epoch) for peer, epoch in locks.items()]
+            inverse = reduce(lambda a, b: a * b % group.ORDER, inverses)
+            self._cards[point] = card_index(group.multiply(inverse, point))
+        return self._cards[point]
+
+    def _inverse(self, ledger, peer, epoch):
+        if (peer, epoch) not in self._inverses:
+            seed = self.world.players[peer].secrets.seed
+            key = EpochKey(seed, bytes.fromhex(ledger.terms.id), epoch)
+            self._inverses[peer, epoch] = group.invert(key.secret)
+        return self._inverses[peer, epoch]
+
+    def _each_card_is_in_one_place(self, ledger):
+        deck, position = ledger.game.deck, ledger.game.position
+        cards = [self.card_in(ledger, slot) for slot in deck.slots] + list(deck.opened.values())
+        assert None not in cards, "a slot holds no card"
+        assert len(set(cards)) == len(cards), "a card is in two places"
+        placed = [card for place in position.places() for card in place]
+        faces = Counter(card for card in placed if card not in SLOT_OF)
+        opened = Counter(map(ledger.game.face, deck.opened))
+        assert faces <= opened if position.departed else faces == opened, "a card came from nowhere"
+        if position.turn is not None:
+            assert sorted(slots_in(placed)) == sorted([*deck.slots, *deck.lost]), "a slot is astray"
+
+    def _hidden_cards_are_under_every_lock(self, ledger):
+        game = ledger.game
+        if game.position.turn is None:
+            return
+        unseen = game.position.stock + [card for s in game.position.seats for card in s.face_down]
+        flipping = game.flipping[2] if game.flipping else None
+        for slot in slots_in(unseen):
+            if slot in game.deck.slots and slot != flipping:
+                assert len(game.deck.slots[slot].locks) == len(game.deck.stayers), "a lock is off"
+        if not (game.deck.routes or game.deck.lost):
+            for peer, seat in zip(ledger.terms.peer_of, game.position.seats, strict=True):
+                slots = tuple(slots_in(seat.hand))
+                assert game.deck.held_by(peer, slots) == slots, "a hand is under the wrong lock"
+
+    def _sees_only_its_own_cards(self, machine, ledger):
+        game, me = ledger.game, machine.peer.me
+        arrived = [arrival.slot for arrival in game.deck.arrivals if arrival.peer == me]
+        hands = {slot for seat in game.position.seats for slot in slots_in(seat.hand)}
+        assert hands.issuperset(arrived), "a peer looked at a card that is in no hand"
+        if ledger is machine.peer.ledger:
+            for slot in arrived:
+                face = ledger.terms.faces[self.card_in(ledger, slot)]
+                assert machine.peer.author.seen[slot] == face, "a peer sees the wrong card"
+
+
+def _agreed(result):
+    """Peers may have caught one cheat in different acts, and in a void game different cheats."""
+    result = msgspec.structs.replace(result, findings=())
+    return msgspec.structs.replace(result, cheated=()) if result.ending == "void" else result

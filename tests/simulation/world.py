@@ -1,0 +1,185 @@
+"""One seeded, synchronous loop that drives real peers over a fake network, clock and disk."""
+
+import heapq
+import random
+from collections import defaultdict
+from itertools import count
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+from shithead_lan.table.messages import Member, SeatOffer, Settings, Start
+from shithead_lan.table.wire import Signer
+from tests.simulation.invariants import Invariants
+from tests.simulation.machine import Machine
+from tests.simulation.network import Network
+
+GRACE = 4
+_TICK_SECONDS = 0.5
+_GRACES_BEFORE_CALLING_A_STALL = 12
+
+
+class World:
+    """`seats` has a count for each peer. `kinds` maps a peer to a Machine subclass that cheats."""
+
+    def __init__(
+        self, seed, rules, seats, *, kinds=None, people=(), spectators=0, make_signer=None
+    ):
+        self.seed, self.rng = seed, random.Random(seed)
+        self.now = self.calm_at = self._progress_at = 0.0
+        self.depth = 0
+        self.reseed_proofs = None
+        self._queue, self._order = [], count()
+        self._triggers = defaultdict(list)
+        self._waiting_triggers = []
+        self.network, self.invariants = Network(self), Invariants(self)
+        make_signer = make_signer or real_signer
+        self.machines = [
+            (kinds or {}).get(number, Machine)(
+                self,
+                number,
+                make_signer(self.rng.randbytes(32)),
+                attended=number in people,
+                watching=number >= len(seats),
+            )
+            for number in range(len(seats) + spectators)
+        ]
+        self.players = self.machines[: len(seats)]
+        self.start = self._first_entry(rules, seats)
+
+    def at(self, when, action, *arguments):
+        heapq.heappush(self._queue, (when, next(self._order), action, arguments))
+
+    def after(self, seconds, action, *arguments):
+        self.at(self.now + seconds, action, *arguments)
+
+    def when(self, condition, action):
+        """Call `action(machine)` once, as soon as a machine reaches a node that fits."""
+        self._waiting_triggers.append((condition, action))
+
+    def at_entry(self, depth, action):
+        self.when(lambda node: node.depth >= depth, action)
+
+    def disturb_for(self, seconds):
+        self.calm_at = max(self.calm_at, self.now + seconds)
+
+    def run(self):
+        for machine in self.machines:
+            machine.boot()
+        self.network.connect_all()
+        self._tick()
+        while self._queue:
+            self.now, _, action, arguments = heapq.heappop(self._queue)
+            action(*arguments)
+        self.invariants.check_outcome()
+        return self
+
+    def crash(self, machine, back_after=None):
+        if machine.peer is None:
+            return
+        machine.crash()
+        self.network.cut_all(machine)
+        if back_after is not None and not machine.fate:
+            self.disturb_for(back_after)
+            self.after(back_after, self._restart, machine)
+
+    def sleep(self, machine, seconds):
+        if machine.is_up:
+            machine.asleep = True
+            self.network.cut_all(machine)
+            self.disturb_for(seconds)
+            self.after(seconds, self._wake, machine)
+
+    def goodbye(self, machine):
+        if machine.is_up:
+            machine.say_goodbye()
+
+    def thinking_time(self, machine):
+        due = machine.peer.my_due
+        is_person = due.kind == "move" and machine.peer.terms.seats[due.seat].bot is None
+        thinks = is_person and self.rng.random() < 0.03
+        return self.rng.uniform(0, 1.5 * GRACE) if thinks else self.rng.uniform(0, 0.004)
+
+    def before_writing(self, peer):
+        if self.reseed_proofs:
+            self.reseed_proofs(peer.head.hash)
+
+    def advanced(self, machine, node):
+        self._progress_at, self.depth = self.now, max(self.depth, node.depth)
+        if machine.honest:
+            self.invariants.check_step(machine, node)
+        for trigger in [trigger for trigger in self._waiting_triggers if trigger[0](node)]:
+            self._waiting_triggers.remove(trigger)
+            trigger[1](machine)
+
+    def finished(self, machine):
+        self._progress_at = self.now
+        if machine.honest:
+            self.invariants.check_result(machine)
+
+    def _restart(self, machine):
+        machine.boot()
+        self.network.connect_all()
+
+    def _wake(self, machine):
+        if machine.asleep:
+            machine.asleep = False
+            machine.peer.wake(self.now)
+            self.network.connect_all()
+
+    def _tick(self):
+        for machine in self.machines:
+            if machine.is_up:
+                machine.tick()
+            if machine.is_up and machine.honest:
+                self.invariants.check_blame(machine)
+            if machine.is_up and machine.result and self._has_lingered(machine):
+                self.goodbye(machine)
+        watching = [m for m in self.machines if m.peer and not (m.result or m.secrets)]
+        if (
+            self.now <= self.calm_at
+            or watching
+            or any(m.honest and m.is_playing for m in self.machines)
+        ):
+            waited = self.now - max(self.calm_at, self._progress_at)
+            assert waited < _GRACES_BEFORE_CALLING_A_STALL * GRACE, "the game stalled"
+            self.after(_TICK_SECONDS, self._tick)
+        else:
+            self._queue.clear()
+
+    def _has_lingered(self, machine):
+        # Half of them quit as soon as they may, and the others stay for the next game.
+        may_quit = machine.peer.is_settled or self.now - machine.finished_at > GRACE
+        return may_quit and (self.seed + machine.number) % 2
+
+    def _first_entry(self, rules, seats):
+        members = tuple(
+            Member(
+                machine.signer.key,
+                f"P{machine.number}",
+                tuple(
+                    SeatOffer(
+                        f"P{machine.number}",
+                        None if machine.attended and not extra else "bot",
+                        added=bool(extra),
+                        it_since=None,
+                    )
+                    for extra in range(count)
+                ),
+            )
+            for machine, count in zip(self.players, seats, strict=True)
+        )
+        start = Start(
+            protocol=1,
+            table=self.rng.randbytes(16).hex(),
+            number=1,
+            time=1_800_000_000,
+            settings=Settings("Simulated", rules, 1000 * GRACE, None),
+            peers=members,
+            nonces=tuple(self.rng.randbytes(32).hex() for _ in members),
+            author=members[0].key,
+        )
+        return self.players[0].signer.sign(start)
+
+
+def real_signer(secret):
+    return Signer(Ed25519PrivateKey.from_private_bytes(secret))
