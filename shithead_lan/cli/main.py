@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from shithead_lan.cli import records, rules, start, tables
+from shithead_lan.cli import arena, bot, network, records, rules, start, tables
 from shithead_lan.errors import Failure
 
 app = typer.Typer(
@@ -20,10 +20,14 @@ app.command()(tables.play)
 app.command()(tables.host)
 app.command()(tables.join)
 app.command()(tables.resume)
+app.command("list")(network.list_tables)
+app.command()(network.doctor)
 app.command()(rules.rules)
 app.command()(records.scores)
 app.command()(records.replay)
 app.command()(records.verify)
+app.add_typer(bot.bot, name="bot")
+app.command()(arena.arena)
 app.command()(rules.step)
 
 
