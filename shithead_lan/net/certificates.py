@@ -3,6 +3,7 @@
 import secrets
 import ssl
 import tempfile
+import warnings
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -23,7 +24,8 @@ _LAST_DAY = datetime(9999, 12, 31, tzinfo=UTC)
 def key_of(certificate: bytes) -> str:
     """The key that a certificate names. Only TLS shows that its sender holds that key."""
     try:
-        key = x509.load_der_x509_certificate(certificate).public_key()
+        with warnings.catch_warnings(action="ignore"):  # An odd one must not print over the game.
+            key = x509.load_der_x509_certificate(certificate).public_key()
     except (ValueError, UnsupportedAlgorithm, x509.InvalidVersion) as error:
         raise Garbled("not a certificate") from error
     if not isinstance(key, Ed25519PublicKey):

@@ -8,6 +8,7 @@ import unicodedata
 import trio
 
 from shithead_lan import limits
+from shithead_lan.errors import BadUsage
 from shithead_lan.net.wire import Garbled
 
 _WORDS = """
@@ -32,6 +33,11 @@ def make_code() -> str:
 def _password(code: str) -> bytes:
     plain = _SEPARATORS.sub("", unicodedata.normalize("NFKC", code).casefold())
     return plain.encode(errors="replace")
+
+
+def refuse_blank(code: str | None) -> None:
+    if code is not None and not _password(code):
+        raise BadUsage("The code is blank. Give one with letters or digits, or leave out --code.")
 
 
 class CodeExchange:

@@ -18,7 +18,7 @@ from shithead_lan.net.adverts import advert_for
 from shithead_lan.net.certificates import Credentials
 from shithead_lan.net.dialling import explain, race, resolve
 from shithead_lan.net.handshake import CodeNeeded, Proven, Refusal, WrongCode
-from shithead_lan.net.join_code import Guesses
+from shithead_lan.net.join_code import Guesses, refuse_blank
 from shithead_lan.net.links import Event, Linked, Links, Notice, Received, Unlinked
 from shithead_lan.net.listener import Listener, bind_or_move
 from shithead_lan.net.mdns import Mdns
@@ -235,6 +235,7 @@ async def open_mesh(
     table: str | None,
 ) -> AsyncIterator[Mesh]:
     """Listens until the block ends, and then flushes every link and withdraws the advert."""
+    refuse_blank(code)
     address = None if interface is None else own_addresses(interface)[0]
     with bind_or_move(address, limits.DEFAULT_PORT if port is None else port) as sock:
         async with background() as nursery:

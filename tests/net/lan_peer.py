@@ -1,15 +1,18 @@
 """One host's part in test_lan.py: `python -m tests.net.lan_peer ROLE`."""
 
+import re
+import secrets
 import socket
 import subprocess
 import sys
 
 import trio
 
+from shithead_lan.net.addresses import LOOPBACK
 from shithead_lan.net.discovery import watch_tables
 from shithead_lan.net.mesh import Linked, Received, Unlinked, open_mesh
 from tests.namespaces import address
-from tests.net.peers import TABLE, identity, key, summary
+from tests.net.peers import TABLE, identity, key, peer, summary
 
 
 def move(old, new):
@@ -22,11 +25,9 @@ async def until(mesh, wanted):
         pass
 
 
-async def host(interface=None):
+async def host():
     """Waits for the guest, moves house, and waits to be found. It never dials."""
-    async with open_mesh(
-        identity(1), interface=interface, port=None, code=None, table=TABLE
-    ) as mesh:
+    async with open_mesh(identity(1), interface=None, port=None, code=None, table=TABLE) as mesh:
         mesh.describe(summary(table=TABLE))
         await until(mesh, Received(key(2), b"move"))
         await until(mesh, Unlinked(key(2)))
@@ -48,7 +49,7 @@ async def guest():
         async with watch_tables(None) as watcher:
             while [table.endpoints for table in watcher.tables] in ([], [endpoints]):
                 await watcher.changed()
-        mesh.keep_linked({key(1): endpoints})
+        mesh.keep_linked({key(1): []})
         async for event in mesh.events:
             if isinstance(event, Received):
                 print(event.line.decode())
@@ -56,23 +57,26 @@ async def guest():
 
 
 async def hermit():
-    """A table on loopback, beside a browser that makes this host hear the LAN's mDNS."""
-    async with watch_tables(None) as watcher, trio.open_nursery() as nursery:
-        nursery.start_soon(host, "127.0.0.1")
+    """A table on loopback, beside an open one that makes this host hear the LAN's mDNS."""
+    async with peer(3) as hidden, watch_tables(LOOPBACK) as watcher:
+        hidden.describe(summary(name="hidden"))
         while not watcher.tables:
             await watcher.changed()
-        print("ready", flush=True)
+        await host()
 
 
 async def caller():
-    """Asks for tables in the way that is answered by unicast, and prints whether any was."""
-    sys.stdin.readline()
-    question = bytes(5) + b"\x01" + bytes(6) + b"\x0d_shithead-lan\x04_tcp\x05local\0\0\x0c\0\x01"
-    with trio.socket.socket(type=socket.SOCK_DGRAM) as sock, trio.move_on_after(0.5) as wait:
+    """Asks for tables in the way that is answered by unicast, and prints the names it is told."""
+    question = b"\0\0\0\x01" + bytes(6) + b"\x0d_shithead-lan\x04_tcp\x05local\0\0\x0c\0\x01"
+    answers = []
+    with trio.socket.socket(type=socket.SOCK_DGRAM) as sock:
         sock.setsockopt(socket.IPPROTO_IP, socket.IP_MULTICAST_IF, socket.inet_aton(address(2)))
-        await sock.sendto(question, ("224.0.0.251", 5353))
-        await sock.recv(9000)
-    print("silence" if wait.cancelled_caught else "answered")
+        while len(answers) < 4:
+            await sock.sendto(secrets.token_bytes(2) + question, ("224.0.0.251", 5353))
+            with trio.move_on_after(0.2):
+                while True:
+                    answers.append(await sock.recv(9000))
+    print(*sorted({re.search(rb"name=(\w+)", answer)[1].decode() for answer in answers}))
 
 
 if __name__ == "__main__":

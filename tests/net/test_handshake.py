@@ -1,3 +1,4 @@
+import itertools
 import random
 import re
 import socket
@@ -12,11 +13,11 @@ from shithead_lan import limits
 from shithead_lan.errors import Failure
 from shithead_lan.net import handshake
 from shithead_lan.net.addresses import LOOPBACK, Endpoint
-from shithead_lan.net.certificates import Credentials
+from shithead_lan.net.certificates import Credentials, key_of
 from shithead_lan.net.dialling import open_wire
 from shithead_lan.net.join_code import Guesses, make_code
 from shithead_lan.net.mesh import CodeNeeded, Linked, WrongCode
-from shithead_lan.net.wire import Greeting, HungUp, WireError, greeting
+from shithead_lan.net.wire import Garbled, Greeting, HungUp, WireError, greeting
 from tests.net.peers import TABLE, at, call, events, identity, key, peer, server
 
 
@@ -57,6 +58,18 @@ async def test_junk_costs_only_its_sender():
             wire.close()
         await bo.connect(at(ann))
         assert await events(ann, 1) == [Linked(key(2))]
+
+
+def test_no_damage_to_a_certificate_does_worse_than_get_it_refused(recwarn):
+    certificate = Credentials(identity(3)).certificate
+    refused = 0
+    for position, byte in itertools.product(range(len(certificate)), (b"\0", b"\x80")):
+        try:
+            key_of(certificate[:position] + byte + certificate[position + 1 :])
+        except Garbled:
+            refused += 1
+    assert refused
+    assert not [warning for warning in recwarn if warning.category is not ResourceWarning]
 
 
 async def test_half_open_connections_neither_keep_others_out_nor_stay(mock_clock):

@@ -121,7 +121,10 @@ async def test_a_taken_port_gives_way_to_a_free_one():
             assert ann.addresses() == [LOOPBACK]
 
 
-async def test_a_port_out_of_range_is_bad_usage():
-    with pytest.raises(BadUsage, match="70000 is not a port"):
-        async with peer(1, port=70000):
+@pytest.mark.parametrize(
+    ("options", "cause"), [({"port": 70000}, "70000 is not a port"), ({"code": " - "}, "blank")]
+)
+async def test_senseless_options_are_bad_usage(options, cause):
+    with pytest.raises(BadUsage, match=cause):
+        async with peer(1, **options):
             pass
