@@ -1,14 +1,15 @@
-"""A Shithead bot to copy. Try it: shithead-lan bot check "python3 bots/starter.py" """
-
+# A Shithead bot to copy. Try it with: shithead-lan bot check "python3 starter.py"
 import json
 import sys
 
 
 def choose(turn):
-    """Lay every card of the lowest rank that fits. Plays come first in `legal`, lowest first."""
-    plays = [move for move in turn["legal"] if move["do"] == "play"]
-    lowest = [move for move in plays if move["cards"][0][:-1] == plays[0]["cards"][0][:-1]]
-    return lowest[-1] if plays else turn["legal"][-1 if turn["view"]["phase"] == "prepare" else 0]
+    legal = turn["legal"]
+    if legal[0]["do"] != "play":
+        return legal[-1] if legal[0]["do"] == "prepare" else legal[0]
+    # Plays come first, from the lowest rank and the fewest cards. Lay all of that lowest rank.
+    rank = legal[0]["cards"][0][:-1]
+    return [move for move in legal if move["do"] == "play" and move["cards"][0][:-1] == rank][-1]
 
 
 for line in sys.stdin:

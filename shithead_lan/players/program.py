@@ -1,6 +1,7 @@
 """A bot that is a program: our side of the bot protocol."""
 
 import time
+from codecs import BOM_UTF8
 from collections.abc import Sequence
 from pathlib import PurePath
 
@@ -51,6 +52,8 @@ class Program(Player):
         self._pipes: Pipes | None = None
         self._turn = 0
         self._request = b""
+        # What to report instead of a plain timeout: a skipped line that was meant as the answer.
+        self._near_miss: tuple[FaultKind, str] | None = None
         self._stuck = self._warned = False
 
     def greet(self) -> None:
@@ -127,13 +130,12 @@ class Program(Player):
         assert pipes, "a program that has crashed must be greeted again"
         self._request = self.send(request)
         deadline = time.monotonic() + seconds
-        attempt = b""
+        self._near_miss = None
         try:
             while True:
-                line = pipes.receive(deadline)
+                line = pipes.receive(deadline).removeprefix(BOM_UTF8).strip()
                 if reply := self._read(pipes, line, wanted):
                     return reply
-                attempt = line if looks_like(line, wanted) and not as_message(line) else attempt
         except Malformed as malformed:
             raise self._fault("malformed", str(malformed), _SHAPES[wanted]) from None
         except LineTooLong:
@@ -141,7 +143,7 @@ class Program(Player):
             cause = f"wrote a line of more than {LINE_BYTES // 1024} KiB"
             raise self._fault("malformed", cause, "Print debug text to stderr.") from None
         except TimeoutError:
-            raise self._silence(pipes, attempt, wanted, seconds) from None
+            raise self._silence(pipes, wanted, seconds) from None
         except Ended:
             raise self._crash(pipes) from None
 
@@ -150,8 +152,12 @@ class Program(Player):
         if self._log:
             self._log.write(pipes.pid, "<" if message else "#", line)
         if message:
+            if message.get("id") == self._turn and "move" in message:
+                self._near_miss = "timeout", f'sent only {shown(line)}, whose type is not "move"'
             return as_reply(line, message, wanted, self._turn if wanted is MoveReply else 0)
-        if not self._warned and line.strip():
+        if looks_like(line, wanted):
+            self._near_miss = "malformed", f"answered {shown(line)}, which is not JSON"
+        if not self._warned and line:
             self._warned = True
             self._warn(
                 f"{self.name} printed {shown(line)} on stdout. "
@@ -159,13 +165,10 @@ class Program(Player):
             )
         return None
 
-    def _silence(
-        self, pipes: Pipes, attempt: bytes, wanted: type[Reply], seconds: float
-    ) -> Faulted:
+    def _silence(self, pipes: Pipes, wanted: type[Reply], seconds: float) -> Faulted:
         self._stuck = True
-        if attempt:
-            cause = f"answered {shown(attempt)}, which is not JSON"
-            return self._fault("malformed", cause, _SHAPES[wanted])
+        if self._near_miss:
+            return self._fault(*self._near_miss, _SHAPES[wanted])
         cause = f"did not answer {'hello ' if wanted is HelloReply else ''}within {seconds:.3g} s"
         if looks_like(pipes.unfinished_line, wanted):
             return self._fault("timeout", f"{cause}: its line has no newline", f"{_FLUSH}.")

@@ -1,6 +1,5 @@
 """Telling a bot's answers from the rest of what it prints."""
 
-from codecs import BOM_UTF8
 from typing import Any, TypeVar
 
 import msgspec
@@ -20,12 +19,11 @@ class Malformed(Exception):
 
 
 def shown(line: bytes) -> str:
-    return quoted(line[: 4 * _SHOWN].decode(errors="replace").strip(), _SHOWN)
+    return quoted(line[: 4 * _SHOWN].decode(errors="replace"), _SHOWN)
 
 
 def as_message(line: bytes) -> dict[str, Any] | None:
     """The line as an object that is, or is meant to be, a message. None for debug text."""
-    line = line.removeprefix(BOM_UTF8).strip()
     if not line.startswith(b"{"):
         return None
     try:
@@ -36,7 +34,7 @@ def as_message(line: bytes) -> dict[str, Any] | None:
 
 
 def looks_like(line: bytes, wanted: type[Reply]) -> bool:
-    """Whether a skipped line was probably a failed attempt at this answer."""
+    """Whether a line that is not JSON was probably meant as this answer."""
     tag = str(wanted.__struct_config__.tag).encode()
     return b"{" in line and b"type" in line and tag in line
 

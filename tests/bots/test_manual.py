@@ -1,0 +1,81 @@
+"""The examples in the guide and in the protocol's page are run as they are written."""
+
+import json
+import re
+import shlex
+import subprocess
+import sys
+from contextlib import closing
+
+import msgspec
+import pytest
+
+from shithead_lan.game.cards import full_deck
+from shithead_lan.game.given_position import guess_position
+from shithead_lan.game.view import View
+from shithead_lan.players.bout import Bout, Deal
+from shithead_lan.players.check import check_bot
+from shithead_lan.players.player import Fault, Faulted, carry_on
+from shithead_lan.players.roster import make_player
+from shithead_lan.players.simple import Greedy
+from tests.players.helpers import AMPLE, CLASSIC, ROOT, command, json_lines, run
+
+GUIDE = (ROOT / "docs" / "write-a-bot.md").read_text("utf-8")
+STARTER = [sys.executable, "-S", ROOT / "bots" / "starter.py"]
+DEALT = "5H JD 3C 4S 9H AS 3H 7C KC 6S 4D 8H 10S 5C KD 7S 7D QH 9S 6C JC"
+
+
+def blocks(language):
+    return re.findall(rf"```{language}\n(.*?)```", GUIDE, re.DOTALL)
+
+
+def test_the_guides_commands_run_its_first_bot(tmp_path):
+    (tmp_path / "mybot.py").write_text(blocks("python")[0])
+    for line in "".join(blocks("sh")).splitlines():
+        words = [word.replace("python3", command(sys.executable)) for word in shlex.split(line)]
+        done = run(*words[1:], "--bot-seconds", AMPLE, cwd=tmp_path)
+        assert (done.returncode, "Warning" in done.stderr) == (0, False), done.stderr
+        assert "mybot" in done.stdout
+    assert (tmp_path / "talk.log").exists()
+
+
+def test_the_guides_better_bot_passes_and_is_about_as_good_as_greedy(tmp_path):
+    first, better = blocks("python")
+    head, send, rest = first.partition("def send")
+    (tmp_path / "mybot.py").write_text(f"{head}{better}\n\n{send}{rest}")
+    bot = command(sys.executable, "-S", tmp_path / "mybot.py")
+    assert list(check_bot(bot, AMPLE, None, pytest.fail))[-1].ok
+    options = f"--games 60 --seed 1 --jobs 1 --bot-seconds {AMPLE} --json".split()
+    [result] = json_lines(run("arena", bot, "greedy", *options).stdout)
+    assert 24 <= result["bots"][0]["first"] <= 36
+
+
+def test_the_guides_turn_lists_the_moves_of_its_view():
+    [turn] = map(json.loads, blocks("json"))
+    position = guess_position(CLASSIC, msgspec.convert(turn["view"], View), list.reverse)
+    assert json.loads(msgspec.json.encode(CLASSIC.legal(position))) == turn["legal"]
+
+
+class Leaver(Greedy):
+    def choose(self, legal, idle, look):
+        if len(look().view.pile) > 2:
+            raise Faulted(Fault("crashed", "left", ""))
+        return super().choose(legal, idle, look)
+
+
+def example_conversation(log):
+    deck = dict.fromkeys([*DEALT.split(), *full_deck(2, jokers=False)])
+    deal = Deal(tuple(deck), dealer=1, seeds=(8812, 1))
+    with closing(make_player(command(*STARTER), log, pytest.fail, carry_on)) as starter:
+        Bout(CLASSIC, [starter, Leaver()], deal, AMPLE).play(1, ["starter-py", "Bo"])
+    lines = [line.split(" ", 3) for line in log.read_text("utf-8").splitlines()]
+    return [({">": "→", "<": "←"}[mark], text) for _, _, mark, text in lines]
+
+
+def test_the_protocols_example_is_what_both_sides_really_say(tmp_path):
+    page = (ROOT / "protocol" / "bot.md").read_text("utf-8")
+    written = re.findall(r"^([→←]) (\{.*)$", page, re.MULTILINE)
+    assert written == example_conversation(tmp_path / "log")
+    said = {way: [text for mark, text in written if mark == way] for way in "→←"}
+    done = subprocess.run(STARTER, input="\n".join(said["→"]), capture_output=True, text=True)
+    assert done.stdout.splitlines() == said["←"]

@@ -1,0 +1,105 @@
+import os
+import signal
+import subprocess
+
+import pytest
+
+from tests.players.helpers import (
+    AMPLE,
+    SHITHEAD_LAN,
+    assert_all_end,
+    eventually,
+    json_lines,
+    posix_only,
+    run,
+    unruly,
+)
+
+
+def counts(*arguments):
+    done = run("arena", *arguments, "--json")
+    assert done.returncode == 0, done.stderr
+    [result] = json_lines(done.stdout)
+    for part in (result, *result["bots"]):
+        for timing in ("seconds", "mean_ms", "slowest_ms"):
+            part.pop(timing, None)
+    return result, done.stderr
+
+
+def test_a_seed_gives_the_same_results_whatever_the_jobs():
+    bots = ["random", "greedy", unruly("plays"), "--rules", "chaos", "--bot-seconds", AMPLE]
+    result, _ = counts(*bots, "--games", 20, "--seed", 5, "--jobs", 1)
+    assert counts(*bots, "--games", 20, "--seed", 5, "--jobs", 3) == (result, "")
+    assert counts(*bots, "--games", 20, "--seed", 6, "--jobs", 1)[0]["moves"] != result["moves"]
+    assert [bot["name"] for bot in result["bots"]] == ["random", "greedy", "plays"]
+    for place in ("first", "last"):
+        assert sum(bot[place] for bot in result["bots"]) == result["games"] == 20
+
+
+def test_every_bot_plays_every_seat_of_a_deal():
+    bots = [unruly("plays")] * 3
+    result, _ = counts(*bots, "--games", 6, "--jobs", 1, "--bot-seconds", AMPLE)
+    assert [(bot["first"], bot["last"]) for bot in result["bots"]] == [(2, 2)] * 3
+
+
+@pytest.mark.parametrize(
+    ("habit", "seconds", "kind"), [("crashes", AMPLE, "crashed"), ("hangs", 0.05, "timeout")]
+)
+def test_a_fault_loses_the_game_and_is_told_once(habit, seconds, kind, tmp_path):
+    bots = [unruly(habit, tmp_path / "ids"), "random", "random"]
+    result, stderr = counts(*bots, "--games", 3, "--bot-seconds", seconds)
+    bot = result["bots"][0]
+    assert bot["last"] == bot["faults"] == bot["faults_by_kind"][kind] == 3
+    assert len(stderr.splitlines()) == 1
+    assert_all_end(tmp_path / "ids")
+
+
+def test_the_table_ranks_the_bots():
+    lines = run("arena", "random", "greedy", "--games", 50, "--seed", 1, "--jobs", 1).stdout
+    assert lines.startswith("50 games of classic with --seed 1")
+    assert [line.split()[0] for line in lines.splitlines()[2:]] == ["bot", "greedy", "random"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "words"),
+    [
+        (["greedy"], 2, "2 to 8 bots"),
+        (["greedy", "random", "--bot-seconds", "nan"], 2, "--bot-seconds"),
+        (["greedy", "rando", "--jobs", 2], 1, "Did you mean random?"),
+        (["greedy", "random", "--save-lost", __file__], 1, "--save-lost"),
+        (["greedy", unruly("plays"), "--jobs", 1, "--bot-log", "."], 1, "--bot-log"),
+    ],
+)
+def test_a_mistake_is_one_line(arguments, status, words):
+    done = run("arena", *arguments)
+    assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (status, "", 1)
+    assert words in done.stderr
+
+
+@posix_only
+@pytest.mark.parametrize(("jobs", "sign"), [(1, "SIGINT"), (2, "SIGINT"), (2, "SIGKILL")])
+def test_ctrl_c_gives_the_results_so_far_and_no_ending_leaves_a_process(jobs, sign, tmp_path):
+    log, bot = tmp_path / "log", unruly("plays", tmp_path / "ids")
+    options = f"--games 1000000 --jobs {jobs} --bot-seconds {AMPLE} --json --bot-log".split()
+    with subprocess.Popen(
+        [*SHITHEAD_LAN, "arena", bot, "greedy", *options, log],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        process_group=0,
+    ) as arena:
+        try:
+            eventually(lambda: log.exists() and log.read_bytes().count(b'"start"') > 2 * jobs)
+            if sign == "SIGINT":
+                os.killpg(arena.pid, signal.SIGINT)
+            else:
+                arena.kill()
+            stdout, stderr = arena.communicate(timeout=AMPLE)
+        finally:
+            arena.kill()
+    assert "Traceback" not in stderr
+    assert_all_end(tmp_path / "ids")
+    if sign == "SIGINT":
+        [result] = json_lines(stdout)
+        assert (result["interrupted"], result["bots"][0]["faults"]) == (True, 0)
+        assert result["games"] >= 2

@@ -1,0 +1,104 @@
+import json
+
+import msgspec
+import pytest
+
+from shithead_lan.errors import Failure
+from shithead_lan.game.view import view_of
+from shithead_lan.players import expert
+from shithead_lan.players.check import Decision
+from shithead_lan.players.serve import Server
+from shithead_lan.store.rules_files import PRESETS
+from tests.players.helpers import (
+    AMPLE,
+    CLASSIC,
+    SHITHEAD_LAN,
+    command,
+    fresh_position,
+    json_lines,
+    run,
+    unruly,
+)
+
+
+def check(bot, *options):
+    return run("bot", "check", bot, "--bot-seconds", AMPLE, *options)
+
+
+def test_a_sound_bot_meets_every_decision_under_every_preset():
+    done = check(command(*SHITHEAD_LAN, "bot", "run", "greedy"), "--json")
+    *stages, verdict = json_lines(done.stdout)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert verdict == {"type": "check", "name": "greedy", "ok": True, "faults": 0}
+    assert {stage["name"] for stage in stages} > set(PRESETS)
+    assert {kind for stage in stages for kind in stage["decisions"]} == set(Decision.__args__)
+
+
+def test_a_fault_comes_with_its_request_its_stderr_and_a_fix():
+    done = check(unruly("crashes"))
+    assert done.returncode == 1
+    for words in ("crashed: it exited", 'Request: {"type":"turn"', "ValueError: no", "Fix: "):
+        assert words in done.stdout
+    assert "\x1b" not in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("habit", "faults"),
+    [
+        ("too_new", {"hello": "malformed"}),
+        ("never_nominates", {"chaos": "illegal_move", "house rules": "illegal_move"}),
+        ("strict", {"strangers": "crashed"}),
+    ],
+)
+def test_rare_faults_are_found(habit, faults):
+    done = check(unruly(habit), "--json")
+    stages = json_lines(done.stdout)[:-1]
+    assert {s["name"]: s["fault"]["fault"] for s in stages if s["fault"]} == faults
+    assert done.returncode == 1
+
+
+def test_a_bot_that_will_not_exit_is_warned_about():
+    done = check(unruly("lingers"))
+    assert done.returncode == 0
+    assert "kept running after its stdin closed" in done.stderr
+
+
+def test_run_knows_only_built_ins():
+    done = run("bot", "run", "gredy")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "Did you mean greedy?" in done.stderr
+
+
+def turn_line(position=None, events=(), **changes):
+    position = position or fresh_position()
+    view = msgspec.to_builtins(view_of(CLASSIC.book, position, position.turn)) | changes
+    turn = {"type": "turn", "id": 3, "rules": CLASSIC.rules, "view": view, "events": events}
+    return msgspec.json.encode(turn | {"novelty": 1})
+
+
+def test_a_built_in_needs_only_turns_and_ignores_what_it_does_not_know(monkeypatch):
+    monkeypatch.setattr(expert, "ROUNDS", 1)
+    server, position, events = Server("expert"), fresh_position(), [{"event": "sneezed"}]
+    assert [server.reply(line) for line in (b"\n", b"junk", b'{"type":"news"}')] == [None] * 3
+    while position.turn is not None:
+        reply = server.reply(turn_line(position, events))
+        events = CLASSIC.apply(position, reply.move)
+    assert reply.id == 3
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        json.dumps({"type": "turn", "id": 1}).encode(),
+        turn_line(hand=["ZZ"]),
+        turn_line(seat=None),
+        turn_line(seat=9),
+        turn_line(stock_count=10**9),
+        turn_line(events=[{"event": "picked_up", "seat": 1, "cards": ["ZZ"]}]),
+        b"x" * 300_000,
+    ],
+    ids=range(7),
+)
+def test_a_built_in_refuses_a_broken_turn_in_words(line):
+    with pytest.raises(Failure):
+        Server("expert").reply(line)
