@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 
 # The most that Windows can wait on at once.
 _MOST_JOBS = 60
-_LARGEST_SEED = 2**53 - 1
+# So that every JSON reader holds a seed exactly.
+_SEED_DIGITS = 15
 _QUIET_SECONDS = 10
 
 
@@ -29,7 +30,7 @@ def arena(
     bots: Annotated[
         list[str],
         typer.Argument(
-            metavar="BOT BOT...",
+            metavar="BOT",
             help='2 to 8 of random, greedy, expert, or a command line: "python3 mybot.py".',
         ),
     ],
@@ -37,10 +38,7 @@ def arena(
         int, typer.Option(min=1, max=10**9, metavar="N", help="Games to play.")
     ] = 1000,
     seed: Annotated[
-        int | None,
-        typer.Option(
-            min=-_LARGEST_SEED, max=_LARGEST_SEED, metavar="N", help="Play an earlier run's deals."
-        ),
+        int | None, typer.Option(metavar="N", help="The same seed gives the same deals.")
     ] = None,
     jobs: Annotated[
         int | None,
@@ -70,6 +68,8 @@ def arena(
             'Try: shithead-lan arena "python3 mybot.py" greedy'
         )
     seed = secrets.randbelow(10**9) if seed is None else seed
+    if abs(seed) >= 10**_SEED_DIGITS:
+        raise BadUsage(f"--seed has at most {_SEED_DIGITS} digits. Choose a smaller one.")
     chosen = load_rules(rules, settings or ())
     plan = Plan(tuple(bots), chosen, games, seed, checked_seconds(seconds), log, save_lost)
     progress = _Progress(games)
@@ -129,7 +129,7 @@ def _report_lines(standings: "Standings", wanted: int, saved_in: Path | None) ->
 
     games = standings.games
     if standings.interrupted:
-        yield f"Stopped after {games:,} of {counted(wanted, 'game')}."
+        yield f"Stopped after {games} of {counted(wanted, 'game')}."
     if not games:
         return
     yield (

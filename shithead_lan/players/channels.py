@@ -12,7 +12,8 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import IO
 
-CHUNK_BYTES = 16 * 1024
+# Small, so that working through a flood never holds the GIL for long.
+CHUNK_BYTES = 4096
 # A program that falls this far behind in its reading misses what comes next.
 UNSENT_BYTES = 4 * 1024 * 1024
 _UNREAD_CHUNKS = 16

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from random import Random
 
-from shithead_lan.game.cards import Card
+from shithead_lan.game.cards import CARDS, Card
 from shithead_lan.game.moves import Blind, Move, Nominate, PickUp, Play, Prepare
 from shithead_lan.game.referee import Referee
 from shithead_lan.game.rulebook import Rulebook
@@ -33,18 +33,27 @@ class Greedy(Player):
         self, referee: Referee, game: int, seat: int, players: Sequence[str], seed: int
     ) -> None:
         self._dice = Random(seed)
-        self._reluctance = _reluctance_under(referee.book)
+        self._worth, self._reluctance = _tastes_under(referee.book)
 
     def choose(self, legal: Sequence[Move], idle: int, look: Look) -> Move:
         kind = type(legal[0])
-        if kind is Nominate:
-            return nominate_leader(look().view)
         if kind is Play and idle > RESTLESS_AFTER:
             return self._dice.choice([move for move in legal if type(move) is Play])
-        return legal[0] if len(legal) == 1 else min(legal, key=self._reluctance)
+        if len(legal) == 1 or kind is Blind:
+            return legal[0]
+        if kind is Prepare:
+            return max(legal, key=self._face_up_worth)
+        if kind is Nominate:
+            return _nominate_leader(look().view)
+        return min(legal, key=self._reluctance)
+
+    def _face_up_worth(self, move: Move) -> int:
+        assert type(move) is Prepare
+        first, second, third = move.face_up
+        return self._worth[first] + self._worth[second] + self._worth[third]
 
 
-def nominate_leader(view: View) -> Nominate:
+def _nominate_leader(view: View) -> Nominate:
     """The other seat with the fewest cards."""
     cards = {
         number: seat.hand_count + len(seat.face_up) + seat.face_down_count
@@ -55,21 +64,16 @@ def nominate_leader(view: View) -> Nominate:
 
 
 @lru_cache(maxsize=8)
-def _reluctance_under(book: Rulebook) -> Callable[[Move], tuple[int, ...]]:
-    def worth(card: Card) -> int:
-        return book.height[card] + len(book.ranks) * (card in book.wild)
+def _tastes_under(book: Rulebook) -> tuple[dict[Card, int], Callable[[Move], tuple[int, ...]]]:
+    worth = {card: book.height[card] + len(book.ranks) * (card in book.wild) for card in CARDS}
 
     @cache
     def reluctance(move: Move) -> tuple[int, ...]:
         match move:
-            case Prepare(cards):
-                return (-sum(map(worth, cards)),)
             case Play(cards):
-                return 0, worth(cards[0]), len(cards) if cards[0] in book.wild else -len(cards)
-            case Blind(index):
-                return 0, index
+                return 0, worth[cards[0]], len(cards) if cards[0] in book.wild else -len(cards)
             case PickUp(cards):
-                return 1, *map(worth, cards)
+                return 1, *(worth[card] for card in cards)
         return (2,)
 
-    return reluctance
+    return worth, reluctance

@@ -34,7 +34,7 @@ def test_the_guides_commands_run_its_first_bot(tmp_path):
     for line in "".join(blocks("sh")).splitlines():
         words = [word.replace("python3", command(sys.executable)) for word in shlex.split(line)]
         done = run(*words[1:], "--bot-seconds", AMPLE, cwd=tmp_path)
-        assert (done.returncode, "Warning" in done.stderr) == (0, False), done.stderr
+        assert (done.returncode, "mybot" in done.stderr) == (0, False), done.stderr
         assert "mybot" in done.stdout
     assert (tmp_path / "talk.log").exists()
 

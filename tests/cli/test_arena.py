@@ -23,13 +23,13 @@ def counts(*arguments):
     for part in (result, *result["bots"]):
         for timing in ("seconds", "mean_ms", "slowest_ms"):
             part.pop(timing, None)
-    return result, done.stderr
+    return result, [line for line in done.stderr.splitlines() if not line.endswith("s to go")]
 
 
 def test_a_seed_gives_the_same_results_whatever_the_jobs():
     bots = ["random", "greedy", unruly("plays"), "--rules", "chaos", "--bot-seconds", AMPLE]
     result, _ = counts(*bots, "--games", 20, "--seed", 5, "--jobs", 1)
-    assert counts(*bots, "--games", 20, "--seed", 5, "--jobs", 3) == (result, "")
+    assert counts(*bots, "--games", 20, "--seed", 5, "--jobs", 3) == (result, [])
     assert counts(*bots, "--games", 20, "--seed", 6, "--jobs", 1)[0]["moves"] != result["moves"]
     assert [bot["name"] for bot in result["bots"]] == ["random", "greedy", "plays"]
     for place in ("first", "last"):
@@ -47,10 +47,10 @@ def test_every_bot_plays_every_seat_of_a_deal():
 )
 def test_a_fault_loses_the_game_and_is_told_once(habit, seconds, kind, tmp_path):
     bots = [unruly(habit, tmp_path / "ids"), "random", "random"]
-    result, stderr = counts(*bots, "--games", 3, "--bot-seconds", seconds)
+    result, warnings = counts(*bots, "--games", 3, "--bot-seconds", seconds)
     bot = result["bots"][0]
     assert bot["last"] == bot["faults"] == bot["faults_by_kind"][kind] == 3
-    assert len(stderr.splitlines()) == 1
+    assert len(warnings) == 1
     assert_all_end(tmp_path / "ids")
 
 
@@ -65,6 +65,7 @@ def test_the_table_ranks_the_bots():
     [
         (["greedy"], 2, "2 to 8 bots"),
         (["greedy", "random", "--bot-seconds", "nan"], 2, "--bot-seconds"),
+        (["greedy", "random", "--seed", 10**15], 2, "--seed"),
         (["greedy", "rando", "--jobs", 2], 1, "Did you mean random?"),
         (["greedy", "random", "--save-lost", __file__], 1, "--save-lost"),
         (["greedy", unruly("plays"), "--jobs", 1, "--bot-log", "."], 1, "--bot-log"),
