@@ -9,7 +9,7 @@ from shithead_lan.text import printable
 
 _CARD_CODE = re.compile(r"\b(?:(?:10|[2-9JQKA])[CDHS]|X[RB])\b")
 _PLAIN_MARKS = str.maketrans(
-    {"·": "-", "…": "~", "–": "-", "—": "-", "’": "'", "“": '"', "”": '"'}
+    {"·": "|", "…": "~", "–": "-", "—": "-", "’": "'", "“": '"', "”": '"'}
     | {symbol: suit for suit, symbol in SUIT_SYMBOLS.items()}
 )
 

@@ -60,7 +60,7 @@ def prompt_lines(scene: Scene, view: View) -> Iterator[str]:
     if view.phase == "prepare":
         yield "Choose three of your six cards to lie face up, for the end of the game."
         suggestion = narrator.move(suggested_prepare(scene.rules, view))
-        yield f'Type "ok" to {suggestion}, "keep" to change nothing, or any three cards.'
+        yield f'Type "ok" to {suggestion}, "keep" for no change, or three cards.'
     elif view.phase == "nominate":
         seats = [move.seat for move in scene.legal if isinstance(move, Nominate)]
         choices = listed((f"{seat + 1} for {narrator.whom(seat)}" for seat in seats), "or")

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Iterator
+from itertools import chain
 
 from shithead_lan.game.explanation import loser_title
 from shithead_lan.table.result import Result
@@ -46,6 +47,11 @@ def tell_news(scene: Scene, news: News) -> Iterator[Told]:
             yield Told(text, "twist")
 
 
+def notices(scene: Scene) -> list[Told]:
+    told = (tell_news(scene, news) for news in scene.news if isinstance(news, Notice))
+    return [*chain(*told)]
+
+
 def about(chair: Chair, scene: Scene) -> list[str]:
     """What there is to know about somebody in the lobby."""
     notes = {
@@ -54,18 +60,22 @@ def about(chair: Chair, scene: Scene) -> list[str]:
         f"{chair.bot} bot" + (f", run by {chair.run_by}" if chair.run_by else ""): chair.bot,
         loser_title(scene.next_rules): chair.is_it,
         "away": chair.presence == "away",
-        "not ready": not chair.ready,
+        "not ready": _is_awaited(chair, scene),
     }
     return [note for note, applies in notes.items() if applies]
 
 
+def _is_awaited(chair: Chair, scene: Scene) -> bool:
+    """Before a first game everybody is ready within a moment, without being asked."""
+    return not chair.ready and (scene.stage == "over" or chair.tally.games > 0)
+
+
 def lobby_status(scene: Scene) -> str:
     """What the next game is waiting for."""
-    if unready := [chair.name for chair in scene.lobby if not chair.ready]:
+    if unready := [chair.name for chair in scene.lobby if _is_awaited(chair, scene)]:
         return f"Waiting for {listed(unready)} to be ready."
     if scene.starts_at and scene.starts_at > len(scene.lobby):
-        missing = counted(scene.starts_at - len(scene.lobby), "more player")
-        return f"The game starts when there {'is' if missing[0] == '1' else 'are'} {missing}."
+        return f"Waiting for {counted(scene.starts_at - len(scene.lobby), 'more player')}."
     if len(scene.lobby) < 2:
         return "Waiting for somebody to play with."
     if scene.hosting:

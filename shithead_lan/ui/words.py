@@ -149,7 +149,7 @@ class Narrator:
                 taken = self.cards(cards) if few else counted(len(cards), "card")
                 return Told(f"{self.who(seat)} picked up {taken}.", "bad")
             case ev.Burned(seat, cards):
-                text = f"{self.who(seat)} burned the pile of {counted(len(cards), 'card')}."
+                text = f"{self.who(seat)} burned {counted(len(cards), 'card')}."
                 return Told(text, "burn", "BURN!")
             case ev.Drew(seat, _, cards) if cards and seat == self.me:
                 return Told(f"You drew {self.cards(cards)}.", "quiet")

@@ -11,6 +11,8 @@ from rich.cells import cell_len
 from textual import events
 from trio.testing import wait_all_tasks_blocked
 
+from shithead_lan.cli import plans
+from shithead_lan.net.evening import run_evening
 from shithead_lan.ui.screen.app import Stir, TableApp
 from shithead_lan.ui.screen.evening_page import EveningPage
 from shithead_lan.ui.screen.palette import OUTLINE
@@ -27,6 +29,12 @@ def under_asyncio(test):
         asyncio.run(test(*args, **kwargs))
 
     return run
+
+
+def against_bots(bots, rules):
+    """The evening that `shithead-lan play` runs."""
+    plan = plans.to_play(plans.Seats("Ann", added_bots=bots), plans.House(rules))
+    return functools.partial(run_evening, plan)
 
 
 class Screen:
@@ -66,6 +74,13 @@ class Screen:
         except TimeoutError:
             raise AssertionError(f"no {wanted!r} in\n{self.text}") from None
 
+    async def next_decision(self):
+        """Waits for the bottom line to offer a move or a rematch, and returns its key."""
+        await self.until(
+            lambda: self.lines[-1].startswith((" Enter", " r rematch")) and not self._in_lobby()
+        )
+        return self.lines[-1].split()[0]
+
     async def show(self, evening, scene):
         """Has a `Still` evening show one more scene, and waits until the page has it."""
         self.page.backstage.call(lambda: evening.show(scene))
@@ -84,6 +99,9 @@ class Screen:
         if os.environ.get("UPDATE_SNAPSHOTS"):
             path.write_text(self.text, "utf-8")
         assert self.text == path.read_text("utf-8")
+
+    def _in_lobby(self):
+        return self.page.present.scene.stage == "lobby"
 
     def _trio_is_idle(self):
         with contextlib.suppress(trio.RunFinishedError, trio.Cancelled):

@@ -14,7 +14,7 @@ from shithead_lan.game.view import view_of
 from shithead_lan.store.rules_files import preset
 from shithead_lan.table import intents
 from shithead_lan.table.result import Player, Result
-from shithead_lan.table.scene import Chair, Dealt, Finished, Happened, Hint, Said, Scene, Tally
+from shithead_lan.table.scene import Chair, Dealt, Finished, Happened, Hint, Scene, Tally
 
 NAMES = ("Ann", "Bo", "Cy", "Dee", "Eli", "Flo", "Gus", "Hal")
 
@@ -78,7 +78,7 @@ class OpenTable:
     """Seat 0 is the person's. The others mostly play their lowest cards, at once."""
 
     def __init__(self, rules="classic", seats=3, seed=1):
-        self.referee = Referee(preset(rules).for_game(1))
+        self.referee = Referee((preset(rules) if isinstance(rules, str) else rules).for_game(1))
         self.dice = random.Random(seed)
         self.chairs = chairs_for(NAMES[:seats])
         self.game = 0
@@ -96,11 +96,7 @@ class OpenTable:
                     self.others_move()
                 case intents.AskForHint():
                     self.tell(Hint(self.referee.legal(self.position)[0]))
-                case intents.Say(text):
-                    self.tell(Said("Ann", text))
-                case intents.Rematch():
-                    self.deal()
-                case intents.Leave() | intents.LetBotFinish():
+                case intents.Leave():
                     return
 
     def deal(self):

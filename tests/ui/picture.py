@@ -1,15 +1,34 @@
 """Draws docs/table.svg from a real game. Run: python -m tests.ui.picture"""
 
+import asyncio
+import os
+import tempfile
+from pathlib import Path
 from xml.sax.saxutils import escape
 
 from rich.cells import cell_len
 from rich.terminal_theme import MONOKAI
+
+from shithead_lan.ui.screen.palette import FELT
+from tests.ui.headless import against_bots, sitting_at
 
 CELL_WIDTH, CELL_HEIGHT = 9, 18
 # Blocks are drawn as rectangles, as terminals draw them; a font would leave gaps between rows.
 QUARTERS = {
     "▗": "4", "▖": "3", "▝": "2", "▘": "1", "▄": "34", "▀": "12", "▐": "24", "▌": "13", "█": "1234",
 }  # fmt: skip
+
+
+async def play_until_the_table_is_busy():
+    evening = against_bots(["expert", "greedy", "random"], "pub")
+    async with sitting_at(evening, size=(120, 33), palette=FELT) as screen:
+        while True:
+            key = await screen.next_decision()
+            view = screen.page.present.scene.view
+            busy = len(view.pile) > 2 and 4 < len(view.hand) < 10 and view.stock_count
+            if busy and "Enter play" in screen.text:
+                return screen.app.sheet.rows
+            await screen.press(key.lower())
 
 
 def svg_of(rows, theme=MONOKAI):
@@ -59,3 +78,10 @@ def _colours(style, theme):
 def _rectangle(x, y, width, height):
     width *= CELL_WIDTH
     return f"M{x * CELL_WIDTH:g} {y * CELL_HEIGHT:g}h{width:g}v{height * CELL_HEIGHT:g}h-{width:g}z"
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["SHITHEAD_LAN_HOME"] = home
+        picture = svg_of(asyncio.run(play_until_the_table_is_busy()))
+    (Path(__file__).parents[2] / "docs" / "table.svg").write_text(picture, "utf-8")

@@ -1,19 +1,23 @@
 """Playing on the full screen: keys, the mouse, pacing and leaving."""
 
+import random
+
 import pytest
 from msgspec.structs import replace
 
 from shithead_lan.errors import Failure
 from shithead_lan.game.events import Played
 from shithead_lan.game.moves import Blind, Chance, Nominate, PickUp, Play, Prepare
-from shithead_lan.store.rules_files import preset
+from shithead_lan.store.rules_files import load_rules, preset
 from shithead_lan.table import intents
 from shithead_lan.table.intents import Choose
 from shithead_lan.table.scene import DropVote, Happened, Hint
+from shithead_lan.ui.screen.canvas import Canvas
 from shithead_lan.ui.screen.pacer import Pacer
+from shithead_lan.ui.screen.palette import FELT
 from tests.ui.headless import sitting_at, under_asyncio
-from tests.ui.open_table import Still, scene_at, seat
-from tests.ui.test_screens import CROWDED, LOBBY, OTHER, PREPARING, TURN, ended
+from tests.ui.open_table import OpenTable, Still, scene_at, seat
+from tests.ui.test_screens import CROWDED, LOBBY, OTHER, PREPARING, TURN, ended, page_at
 
 FOR_EVER = 1000
 
@@ -195,3 +199,29 @@ async def test_a_second_ctrl_c_stops_with_no_goodbye_and_says_how_to_resume():
     with pytest.raises(Failure, match="shithead-lan resume"):
         await interrupt_twice()
     assert evening.heard == []
+
+
+KEYS = [*"1234567890tjqkaxpshdvgy", "left", "right", "up", "down", "space", *["enter"] * 12]
+
+
+@pytest.mark.parametrize(("rules", "seats"), [("chaos", 8), ("it", 2), ("basic", 6)])
+def test_any_keys_and_clicks_only_ever_send_legal_moves(rules, seats):
+    settings = ["jokers=true", "chance=true", "stalemate_after=25"]
+    table, page = OpenTable(load_rules(rules, settings), seats, seed=seats), page_at()
+    dice, sent = random.Random(seats), []
+    page.backstage.call, page.sitting.send = lambda call: call(), sent.append
+    table.show = page.present.receive
+    table.deal()
+    while not table.results:
+        if dice.random() < 0.8:
+            page.press(dice.choice(KEYS))
+        else:
+            canvas = Canvas(*dice.choice([(80, 24), (120, 40)]), FELT, False)
+            page.paint(canvas)
+            page.click(canvas.clicked(dice.randrange(80), dice.randrange(23)) or page.tick)
+        if sent and isinstance(intent := sent.pop(), Choose):
+            table.referee.check(table.position, intent.move)
+            table.move(intent.move)
+            table.others_move()
+    page.tick()
+    assert page.present.scene.result == table.results[0]

@@ -191,7 +191,8 @@ CHILD = """
 import sys, trio
 from shithead_lan.errors import Failure
 from shithead_lan.ui.plain import Look, run_plain
-from tests.ui.open_table import Said, scene_at, seat
+from shithead_lan.table.scene import Said
+from tests.ui.open_table import scene_at, seat
 
 async def evening(show, incoming):
     try:

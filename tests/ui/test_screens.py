@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rich.cells import cell_len
 
 from shithead_lan.game.cards import RANK_OF, full_deck
+from shithead_lan.game.dealer import Dealer
 from shithead_lan.game.events import (
     Burned,
     Drew,
@@ -20,12 +21,12 @@ from shithead_lan.game.events import (
 )
 from shithead_lan.store.rules_files import PRESETS, preset
 from shithead_lan.table.result import Player, Result
-from shithead_lan.table.scene import Chair, Happened, Said, Scene, Shuffling, Tally
+from shithead_lan.table.scene import Chair, Dealt, Happened, Notice, Said, Scene, Shuffling, Tally
 from shithead_lan.ui.screen.canvas import Canvas
 from shithead_lan.ui.screen.evening_page import EveningPage
 from shithead_lan.ui.screen.palette import FELT, OUTLINE, palette_for_terminal
-from tests.ui.headless import sitting_at, under_asyncio
-from tests.ui.open_table import OpenTable, Still, scene_at, seat
+from tests.ui.headless import against_bots, sitting_at, under_asyncio
+from tests.ui.open_table import Still, scene_at, seat
 
 HOSTILE = (
     "Ann",
@@ -126,20 +127,22 @@ async def test_snapshot(name, scene, how):
 
 @pytest.mark.parametrize("rules", PRESETS)
 @under_asyncio
-async def test_enter_alone_plays_a_whole_game_and_r_starts_another(rules):
-    table = OpenTable(rules, seats=2 + PRESETS.index(rules) % 3)
-    async with sitting_at(table) as screen:
-        while not table.results:
-            await screen.until(lambda: screen.lines[-1].startswith((" Enter", " r rematch")))
+async def test_enter_alone_plays_a_whole_real_game_and_r_starts_another(
+    rules, monkeypatch, tmp_path
+):
+    monkeypatch.setenv("SHITHEAD_LAN_HOME", str(tmp_path))
+    async with sitting_at(against_bots(["greedy", "random"], rules)) as screen:
+        while await screen.next_decision() != "r":
             await screen.press("enter")
             assert screen.page.present.remark is None
-        await screen.until("Press r for a rematch")
-        loser = table.results[0].players[table.results[0].it].name
-        title = "It" if rules == "it" else "the shithead"
-        assert f"{'You are' if loser == 'Ann' else f'{loser} is'} {title}!" in screen.text
+        result = screen.page.present.scene.result
+        loser = "You are" if result.it == 0 else f"{result.players[result.it].name} is"
+        assert f"{loser} {'It' if rules == 'it' else 'the shithead'}!" in screen.text
         assert "magic fingers" in screen.text
+        assert "Audit clean" in screen.text
         await screen.press("r")
         await screen.until("Game 2. Fair deal")
+        assert "dealt (for losing last time)" in screen.text
 
 
 @under_asyncio
@@ -177,6 +180,12 @@ def test_hostile_names_keep_every_screen_in_shape_at_any_size(ascii):
             assert not ascii or "".join(lines).isascii()
 
 
+def test_a_warning_from_before_the_deal_is_still_there_while_i_prepare():
+    warning = Scene(stage="searching", news=(Notice("You have not finished a game."),))
+    dealt = replace(PREPARING, news=(Dealt(1, 9, 2, Dealer(1, {}), False),))
+    assert "You have not finished a game." in "\n".join(painted(page_at(warning, dealt)))
+
+
 def test_markup_in_names_and_chat_stays_text():
     assert "<[bold]x> [red]hi[/]" in "\n".join(painted(page_at(CROWDED)))
 
@@ -193,7 +202,7 @@ def test_every_rank_of_a_hand_shows_at_80_by_24_with_eight_seats(count):
 @pytest.mark.parametrize(
     ("events", "headline", "words"),
     [
-        ((Played(1, ("10H",), "hand"), Burned(1, ("4C", "10H"))), "BURN!", "Bo burned the pile"),
+        ((Played(1, ("10H",), "hand"), Burned(1, ("4C", "10H"))), "BURN!", "Bo burned 2 cards"),
         ((Flipped(1, "3D", "face_down", False), PickedUp(1, ("3D",))), "NO LUCK!", "3♦ blind"),
         ((Played(1, ("8H",), "hand"), Skipped(0)), "SKIP!", "You missed a turn"),
         ((Played(1, ("9H",), "hand"), Reversed(-1)), "REVERSE!", "the other way"),

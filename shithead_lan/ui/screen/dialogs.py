@@ -6,7 +6,10 @@ from functools import partial
 from shithead_lan.game.explanation import HOW_TO_PLAY, explain
 from shithead_lan.game.rules import Rules
 from shithead_lan.store.rules_files import PRESETS, preset
+from shithead_lan.table.intents import Intent, Leave, LetBotFinish
+from shithead_lan.table.scene import Scene
 from shithead_lan.ui.screen.page import Button, Dialog
+from shithead_lan.ui.table_talk import in_game
 
 STRENGTHS = {"random": "easy", "greedy": "medium", "expert": "hard"}
 
@@ -23,6 +26,16 @@ _KEYS = (
 def help_dialog(rules: Rules) -> Dialog:
     special = [f"# These rules: {rules.name}", *explain(rules)]
     return Dialog("Help", [*special, "", "# How to play", *HOW_TO_PLAY, "", "# Keys", *_KEYS])
+
+
+def leave_dialog(scene: Scene, send: Callable[[Intent], None]) -> Dialog:
+    stay, leave = Button("s n", "Stay", lambda: None), partial(send, Leave())
+    if not in_game(scene):
+        return Dialog("Leave the table?", [], [stay, Button("l y", "Leave", leave)], at=1)
+    bot = [Button("b", "Let a bot finish for me", partial(send, LetBotFinish()))]
+    answers = [stay, *bot * (not scene.autopilot), Button("l y", "Leave now, and rank last", leave)]
+    pause = ["Ctrl-C now stops and holds your seat.", "Come back with: shithead-lan resume"]
+    return Dialog("Leave the table?", pause, answers)
 
 
 def rules_dialog(now: str, pick: Callable[[str], object], *more: Button) -> Dialog:

@@ -12,7 +12,7 @@ from shithead_lan.ui.face import Evening
 from shithead_lan.ui.screen.backstage import Backstage
 from shithead_lan.ui.screen.canvas import Action, Box, Canvas
 from shithead_lan.ui.screen.controls import SELECTING_KEYS, Controls
-from shithead_lan.ui.screen.dialogs import bot_dialog, help_dialog, rules_dialog
+from shithead_lan.ui.screen.dialogs import bot_dialog, help_dialog, leave_dialog, rules_dialog
 from shithead_lan.ui.screen.game_view import paint_game
 from shithead_lan.ui.screen.lobby_view import paint_lobby, paint_waiting
 from shithead_lan.ui.screen.page import Button, Dialog, Page, Typing
@@ -112,15 +112,7 @@ class EveningPage(Page):
             self._send(intents.Leave())
 
     def _ask_to_leave(self) -> None:
-        scene = self.sitting.scene
-        leave = Button("l y", "Leave", partial(self._send, intents.Leave()))
-        answers = [Button("s n", "Stay", lambda: None), leave]
-        if in_game(scene):
-            answers[1] = leave._replace(label="Leave now, and rank last")
-            if not scene.autopilot:
-                bot = partial(self._send, intents.LetBotFinish())
-                answers.insert(1, Button("b", "Let a bot finish for me", bot))
-        self._asked_to_leave = Dialog("Leave the table?", [], answers, 0 if in_game(scene) else 1)
+        self._asked_to_leave = leave_dialog(self.sitting.scene, self._send)
         self.open(self._asked_to_leave)
 
     def heading(self) -> tuple[str, str]:

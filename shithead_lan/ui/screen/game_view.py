@@ -2,12 +2,13 @@
 
 from shithead_lan.game.view import View
 from shithead_lan.ui.plain_table import table_lines
-from shithead_lan.ui.screen import hand, middle, seats
+from shithead_lan.ui.screen import hand, middle, prompts, seats
 from shithead_lan.ui.screen.account import paint_account
 from shithead_lan.ui.screen.canvas import Box, Canvas
 from shithead_lan.ui.screen.cards import LARGE, SMALL, Deck, Size
 from shithead_lan.ui.screen.controls import Controls
 from shithead_lan.ui.screen.present import Present
+from shithead_lan.ui.screen.selection import Swap
 from shithead_lan.ui.words import Narrator
 
 _LARGEST = (150, 44)
@@ -17,6 +18,8 @@ _SIDE_WIDTH = 38
 _MIDDLE_WIDTH = 44
 _PROMPT_AND_REMARK = 2
 _LINES_WHILE_PREPARING = 2
+_ACCOUNT_WHILE_PREPARING = 78
+_LARGE_CARDS_FROM = 78
 
 
 def paint_game(canvas: Canvas, box: Box, present: Present, view: View, controls: Controls) -> None:
@@ -30,39 +33,49 @@ def paint_game(canvas: Canvas, box: Box, present: Present, view: View, controls:
     air = min(1, (box.height - _height(view, size, seats_height)) // 3)
     top = Box(box.x, box.y + air, box.width - side * (not present.swap), seats_height)
     seats.paint_others(canvas, top, present, controls)
-    said = middle.remark(present)
-    canvas.centre(box, box.bottom - 1, (said.text, canvas.palette.tones[said.tone]))
 
     if present.swap:
         prompt = top.bottom + 1
-        below = Box(box.x, prompt + 1, box.width, box.bottom - prompt - 2)
-        lines = max(0, min(_LINES_WHILE_PREPARING, below.height - hand.swap_height(deck)))
-        hand.paint_swap(deck, below._replace(height=below.height - lines), present, present.swap)
-        account = below.centred(_NARROWEST, lines)._replace(y=below.bottom - lines)
-        paint_account(canvas, account, present.log)
+        below = Box(box.x, prompt + 1, box.width, box.bottom - prompt - _PROMPT_AND_REMARK)
+        _paint_preparing(deck, below, present, present.swap)
     else:
         prompt = box.bottom - _PROMPT_AND_REMARK - _mine_height(view, size) - air
         centre = Box(box.x, top.bottom, top.width, prompt - top.bottom)
         if side:
             _paint_side(canvas, Box(top.right, box.y, side, prompt - box.y), present)
         else:
-            centre = centre._replace(width=max(_MIDDLE_WIDTH, box.width * 3 // 5 - 4))
-            room = Box(
-                centre.right + 1, centre.y + 1, box.right - centre.right - 2, centre.height - 1
-            )
-            paint_account(canvas, room, present.log)
+            centre = _paint_account_beside(canvas, centre, present)
         middle.paint_middle(deck, centre, present, view, controls)
         if view.seat is not None:
             mine = Box(box.x, prompt + 1 + air, box.width, _mine_height(view, size))
             hand.paint_mine(deck, mine, present, view, controls)
-    return middle.paint_prompt(canvas, Box(0, prompt, canvas.box.width, 1), present, view)
+    said = prompts.remark(present)
+    canvas.centre(box, box.bottom - 1, (said.text, canvas.palette.tones[said.tone]))
+    return prompts.paint_prompt(canvas, Box(0, prompt, canvas.box.width, 1), present, view)
+
+
+def _paint_preparing(deck: Deck, box: Box, present: Present, swap: Swap) -> None:
+    lines = max(0, min(_LINES_WHILE_PREPARING, box.height - hand.swap_height(deck)))
+    hand.paint_swap(deck, box._replace(height=box.height - lines), present, swap)
+    account = box.centred(_ACCOUNT_WHILE_PREPARING, lines)._replace(y=box.bottom - lines)
+    warned = present.warnings if present.scene.legal else []
+    paint_account(deck.canvas, account, warned or present.log)
+
+
+def _paint_account_beside(canvas: Canvas, box: Box, present: Present) -> Box:
+    """Returns the room that is left for the pile."""
+    left = box._replace(width=max(_MIDDLE_WIDTH, box.width * 3 // 5 - 4))
+    right = Box(left.right + 1, box.y + 1, box.right - left.right - 2, box.height - 1)
+    paint_account(canvas, right, present.log)
+    return left
 
 
 def _plan(view: View, width: int, height: int) -> tuple[Size, int] | None:
     """The largest cards, and the most room for the other seats, that fit."""
     rows = seats.rows_needed(view, width)
     full, compact = rows * (seats.FULL_HEIGHT + 1) - 1, rows * seats.COMPACT_HEIGHT
-    plans = [(LARGE, full), (SMALL, full), (SMALL, compact)][width < 78 or height < 30 :]
+    plans = [(LARGE, full), (SMALL, full), (SMALL, compact)]
+    plans = plans if width >= _LARGE_CARDS_FROM else plans[1:]
     return next((plan for plan in plans if _height(view, *plan) <= height), None)
 
 
@@ -100,5 +113,5 @@ def _paint_cramped(canvas: Canvas, box: Box, present: Present, view: View) -> No
         canvas.put(box.x + 1, y, line)
     above = Box(box.x + 1, box.y + 1, box.width - 2, box.height - len(lines) - 4)
     paint_account(canvas, above, present.log)
-    middle.paint_prompt(canvas, Box(0, box.bottom - 2, box.width, 1), present, view)
-    canvas.centre(box, box.bottom - 1, (middle.remark(present).text, canvas.palette.strong))
+    prompts.paint_prompt(canvas, Box(0, box.bottom - 2, box.width, 1), present, view)
+    canvas.centre(box, box.bottom - 1, (prompts.remark(present).text, canvas.palette.strong))

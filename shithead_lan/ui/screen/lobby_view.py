@@ -6,6 +6,7 @@ from itertools import zip_longest
 from shithead_lan.game.cards import MOST_SEATS
 from shithead_lan.game.explanation import explain
 from shithead_lan.game.rules import Rules
+from shithead_lan.limits import NAME_CHARACTERS
 from shithead_lan.table.scene import Scene
 from shithead_lan.text import listed
 from shithead_lan.ui.screen.account import paint_account
@@ -16,7 +17,6 @@ from shithead_lan.ui.table_talk import about, lobby_status
 from shithead_lan.ui.words import Narrator
 
 _LARGEST = (110, 32)
-_NAME_WIDTH = 24
 _RIFFLED = 7
 _RIFFLES_A_SECOND = 5
 
@@ -63,7 +63,9 @@ def _paint_invitation(canvas: Canvas, box: Box, command: str | None) -> int:
 
 def _paint_chairs(canvas: Canvas, box: Box, scene: Scene) -> None:
     palette = canvas.palette
-    widest = min(_NAME_WIDTH, max((canvas.measure(chair.name) for chair in scene.lobby), default=0))
+    widest = min(
+        NAME_CHARACTERS, max((canvas.measure(chair.name) for chair in scene.lobby), default=0)
+    )
     for seat, chair in enumerate(scene.lobby):
         row = Box(box.x + 2, box.y + 1 + seat, box.width - 4, 1)
         canvas.put(row.x, row.y, str(seat + 1), palette.tones["quiet"])
@@ -116,11 +118,11 @@ def paint_waiting(canvas: Canvas, box: Box, present: Present, moving: bool) -> N
 def _shuffle_lines(canvas: Canvas, scene: Scene) -> list[list[Span]]:
     assert scene.shuffling
     tones, (peers, done) = canvas.palette.tones, (scene.shuffling.peers, scene.shuffling.done)
-    names = [canvas.shorten(peer, _NAME_WIDTH) for peer in peers]
+    names = [canvas.shorten(peer, NAME_CHARACTERS) for peer in peers]
     widest = max(map(canvas.measure, names), default=0)
     lines: list[list[Span]] = []
     for number, name in enumerate(names):
-        mark, state, ink = "·", "waiting", tones["quiet"]
+        mark, state, ink = " ", "waiting", tones["quiet"]
         if number < done:
             mark, state, ink = "√", "verified", tones["good"]
         elif number == done:

@@ -12,7 +12,7 @@ from shithead_lan.ui.choosing import is_new_decision
 from shithead_lan.ui.lettering import with_faces
 from shithead_lan.ui.screen.pacer import Pacer, events_in, mover
 from shithead_lan.ui.screen.selection import Cards, Selection, Swap
-from shithead_lan.ui.table_talk import tell_news
+from shithead_lan.ui.table_talk import notices, tell_news
 from shithead_lan.ui.words import Narrator, Told, Tone
 
 _LINES_KEPT = 300
@@ -31,6 +31,8 @@ class Present:
         self.headlines: dict[str, Tone] = {}
         self.afterimage: Cards = ()
         self.called_on = False
+        # Notices from before there was a table. A quick deal would sweep them out of the log.
+        self.warnings: list[Told] = []
 
     def receive(self, scene: Scene) -> None:
         for news in scene.news:
@@ -60,8 +62,13 @@ class Present:
     def _enter(self, scene: Scene) -> None:
         if is_new_decision(self.scene, scene):
             self.remark, self.called_on = None, True
+        elif self.scene.legal and not scene.legal:
+            self.remark = None
         if (scene.game, scene.stage == "over") != (self.scene.game, self.scene.stage == "over"):
             self.selection, self.swap, self.remark, self.headlines = Selection(), None, None, {}
+            self.warnings = [] if self.scene.game else self.warnings
+        if self.scene.stage == "searching":
+            self.warnings += notices(scene)
         self.scene = scene
         self._follow_preparing(scene)
         self._follow_move(scene)

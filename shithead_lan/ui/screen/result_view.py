@@ -1,5 +1,6 @@
 """After a game: the crowning, the running score and the audit."""
 
+from shithead_lan.limits import NAME_CHARACTERS
 from shithead_lan.table.result import Result
 from shithead_lan.table.scene import Scene
 from shithead_lan.ui.screen.account import paint_account
@@ -10,7 +11,6 @@ from shithead_lan.ui.table_talk import AUDITS, crowning, fate, ordinal
 
 _CROWN = ("•   •   •", "█▄ ▄█▄ ▄█", "█████████")
 _ASCII_CROWN = ("o   o   o", "|\\ / \\ /|", "|_______|")
-_NAME_WIDTH = 24
 _COLUMNS = "  firsts  lasts  games  " + " " * 9
 _TALLEST = 28
 
@@ -43,7 +43,7 @@ def paint_result(canvas: Canvas, box: Box, present: Present, result: Result, sta
 def _score(canvas: Canvas, scene: Scene, result: Result) -> list[list[Span]]:
     palette = canvas.palette
     names = {
-        seat: canvas.shorten(result.players[seat].name, _NAME_WIDTH) for seat in result.ranking
+        seat: canvas.shorten(result.players[seat].name, NAME_CHARACTERS) for seat in result.ranking
     }
     widest = max(map(canvas.measure, names.values()), default=0)
     ready = {chair.id: chair.ready for chair in scene.lobby}
