@@ -240,7 +240,7 @@ class Peer:
             frozen, gone = self.is_frozen, self.attendance.gone
             return self.log.agreed.get(gone) if frozen else self.log.child(self.head)
         # A spectator has no say. It follows a drop unless most of those dropped are playing on.
-        playing = self.terms.peers - self.attendance.silent(3 * self.pulse, now)
+        playing = self._playing(3 * self.pulse, now)
         for gone, node in self.log.agreed.items():
             if gone > self.ledger.dropped and len(gone & playing) <= len(self.terms.peers - gone):
                 return node
@@ -319,18 +319,22 @@ class Peer:
     def _consider_fate(self, shunning: set[int], now: float) -> None:
         attendance, grace = self.attendance, self.terms.grace
         if self.me is None:
-            absent = attendance.silent(grace, now) | shunning | self.log.goodbyes.keys()
-            if absent == self.terms.peers:
+            self._advance(now)
+            if not self._playing(grace, now) - shunning:
                 self.fate = "stranded"
         elif shunning and (attendance.is_cut_off or self._is_outnumbered(shunning)):
             self.fate = "dropped"
             self._become_spectator()
             self.wake(now)
-            self._advance(now)
         elif not attendance.is_cut_off:
             self._cut_off_since, self.goes_on = now, False
         elif now - self._cut_off_since >= 2 * grace and not attendance.has_people():
             self.fate = "stranded"
+
+    def _playing(self, seconds: float, now: float) -> frozenset[int]:
+        """As far as a spectator can tell, which has no vote and believes none."""
+        left = {*self.ledger.dropped, *self.log.proofs, *self.log.goodbyes}
+        return self.terms.peers - left - self.attendance.silent(seconds, now)
 
     def _is_outnumbered(self, shunning: set[int]) -> bool:
         stayers = self.attendance.stayers

@@ -8,15 +8,16 @@ import msgspec
 from shithead_lan.errors import Failure
 from shithead_lan.table import wire
 from shithead_lan.table.log import Log, Node, Orphan
-from shithead_lan.table.messages import Drop, Entry, Evidence, Start
+from shithead_lan.table.messages import Count, Drop, Entry, Evidence, Start
 from shithead_lan.table.outcome import proven_at
 from shithead_lan.table.wire import Junk
 
 RECORD_VERSION = 1
+_OUT_OF_PLACE = "it does not follow the line before, so lines are changed, missing or out of order"
 
 
-class Header(msgspec.Struct, frozen=True, tag="record", forbid_unknown_fields=True):
-    version: int
+class Header(msgspec.Struct, frozen=True, tag="record"):
+    version: Count
 
 
 class DropLine(msgspec.Struct, frozen=True, tag="dropped", forbid_unknown_fields=True):
@@ -86,10 +87,11 @@ def check_record(lines: Iterable[bytes], *, finished: bool = True) -> Checked:
     number = 0
     for number, line in enumerate(lines, 1):
         try:
-            message = wire.decode_exactly(line, _lines)
             if number == 1:
-                _check_header(message)
-            elif checked:
+                _check_header(line)
+                continue
+            message = wire.decode_exactly(line, _lines)
+            if checked:
                 checked = Checked(checked.log, _follow(*checked, message))
             elif isinstance(message, Start):
                 log = Log(message)
@@ -103,11 +105,14 @@ def check_record(lines: Iterable[bytes], *, finished: bool = True) -> Checked:
     return checked
 
 
-def _check_header(message: RecordLine) -> None:
-    if not isinstance(message, Header):
-        raise Junk("a record begins with its version")
-    if message.version != RECORD_VERSION:
-        raise Junk(f"this is a version {message.version} record; upgrade shithead-lan to read it")
+def _check_header(line: bytes) -> None:
+    try:
+        version = msgspec.json.decode(line, type=Header).version
+    except (msgspec.MsgspecError, ValueError, RecursionError):
+        raise Junk("this is not how a record of a game begins") from None
+    if version != RECORD_VERSION:
+        raise Junk(f"this is a version {version} record; upgrade shithead-lan to read it")
+    wire.decode_exactly(line, _lines)
 
 
 def _follow(log: Log, head: Node, message: RecordLine) -> Node:
@@ -117,9 +122,8 @@ def _follow(log: Log, head: Node, message: RecordLine) -> Node:
         return _follow_drop(log, head, message)
     if not isinstance(message, Entry):
         raise Junk("an entry should be here")
-    wire.check_signature(message)
     if message.parent != head.hash:
-        raise Junk("it does not follow the line before; lines are missing or out of order")
+        raise Junk(_OUT_OF_PLACE)
     log.add(message)
     if (node := log.nodes.get(wire.digest(message))) is None:
         author = log.terms.number_of(message.author)
@@ -129,7 +133,7 @@ def _follow(log: Log, head: Node, message: RecordLine) -> Node:
 
 def _follow_drop(log: Log, head: Node, line: DropLine) -> Node:
     if line.drop.parent != head.hash:
-        raise Junk("it does not follow the line before; lines are missing or out of order")
+        raise Junk(_OUT_OF_PLACE)
     try:
         for message in line.evidence:
             log.add(message)

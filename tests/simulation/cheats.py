@@ -53,7 +53,7 @@ class Cheat(Machine):
 
 
 def tampering(kind, change):
-    """A cheat that sends `change(step, cheat)` for its first step of a kind, unless that is None."""
+    """A cheat that sends `change(step, cheat)` for its first step of a kind, if that is one."""
 
     class Tamperer(Cheat):
         def wrong_step(self, due):

@@ -43,7 +43,6 @@ class Invariants:
     def check_result(self, machine):
         self.check_blame(machine)
         peer = machine.peer
-        machine.dropped = peer.ledger.dropped
         lines = tuple(record_lines(peer.log, peer.head))
         if lines not in self._verified:
             self._verified.add(lines)
@@ -53,7 +52,7 @@ class Invariants:
     def check_outcome(self):
         finishers = [m for m in self.world.players if m.honest and m.result and not m.fate]
         for a, b in combinations(finishers, 2):
-            if a.number not in b.dropped and b.number not in a.dropped:
+            if a.number not in _dropped_by(b) and b.number not in _dropped_by(a):
                 assert _agreed(a.result) == _agreed(b.result), "peers that played on disagree"
         if all(machine.honest for machine in self.world.players):
             assert len({m.result.it for m in finishers} - {None}) <= 1, 'two players became "It"'
@@ -110,6 +109,10 @@ class Invariants:
             for slot in arrived:
                 face = ledger.terms.faces[self.card_in(ledger, slot)]
                 assert machine.peer.author.seen[slot] == face, "a peer sees the wrong card"
+
+
+def _dropped_by(machine):
+    return machine.last_peer.ledger.dropped
 
 
 def _agreed(result):

@@ -19,7 +19,7 @@ class Machine:
         self.secrets = (
             None if watching else Secrets(world.rng.randbytes(32), world.rng.randbytes(32))
         )
-        self.peer = None
+        self.peer = self.last_peer = None
         self.disk, self.synced, self.life = [], 0, 0
         self.asleep = False
         self.result = self.fate = self.finished_at = None
@@ -37,7 +37,7 @@ class Machine:
     def boot(self):
         world = self.world
         self.peer = Peer(world.start, self.signer, self.secrets, world.now, attended=self.attended)
-        self.events, self._thinking_about = [], None
+        self.last_peer, self.events, self._thinking_about = self.peer, [], None
         if self.life and self.secrets:
             self.peer.restore(_whole_messages(self.disk), self.life, world.now)
             self.synced = len(self.disk)

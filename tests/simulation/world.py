@@ -78,7 +78,7 @@ class World:
             return
         machine.crash()
         self.network.cut_all(machine)
-        if back_after is not None and not machine.fate:
+        if back_after is not None and machine.honest and not machine.fate:
             self.disturb_for(back_after)
             self.after(back_after, self._restart, machine)
 

@@ -1,0 +1,82 @@
+import pytest
+
+from shithead_lan.deal.deck import Deck
+from shithead_lan.table import outputs, peer
+from shithead_lan.table.attendance import Attendance
+from shithead_lan.table.log import Log
+from shithead_lan.table.play import HiddenGame
+from tests.simulation.scenario import simulate
+
+SEEDS = 200
+BATCH = 20
+
+
+@pytest.mark.parametrize("first", range(0, SEEDS, BATCH))
+def test_every_invariant_holds_under_faults_and_cheats(first):
+    worlds = [simulate(seed) for seed in range(first, first + BATCH)]
+    assert any(machine.result for world in worlds for machine in world.players)
+
+
+def test_a_seed_repeats_exactly():
+    first, second = ([machine.disk for machine in simulate(7).machines] for _ in range(2))
+    assert first == second
+    assert any(first)
+
+
+def send_before_syncing(monkeypatch):
+    monkeypatch.setattr(peer, "Save", lambda line, sync: outputs.Save(line, sync=False))
+    # Waiting to hear the others after a restart is a second defence, which would hide the bug.
+    monkeypatch.setattr(peer.Peer, "_caught_up", property(lambda _: True, lambda *_: None), False)
+
+
+def drop_at_the_shortest_log(monkeypatch):
+    drop_after = Log._drop_after
+
+    def shortest(log, gone, freezes):
+        return drop_after(log, gone, (min(freezes, key=lambda f: log.nodes[f.head].depth),))
+
+    monkeypatch.setattr(Log, "_drop_after", shortest)
+
+
+def forget_to_strike_kept_cards(monkeypatch):
+    go_on = Deck._go_on
+
+    def unstruck(deck, redeal):
+        struck = deck.redeal and not deck.redeal.to_shuffle
+        go_on(deck, redeal._replace(cards=deck.redeal.cards) if struck else redeal)
+
+    monkeypatch.setattr(Deck, "_go_on", unstruck)
+
+
+def unlock_a_face_down_card_for_its_owner(monkeypatch):
+    seat_dealer = HiddenGame.seat_dealer
+
+    def early(game, dealer):
+        seat_dealer(game, dealer)
+        game.deck.send([0], game.deck.stayers[0])
+
+    monkeypatch.setattr(HiddenGame, "seat_dealer", early)
+
+
+def wait_for_ever_for_a_staller(monkeypatch):
+    suspects = Attendance.suspects
+    monkeypatch.setattr(
+        Attendance, "suspects", lambda self, _, due, now: suspects(self, (), due, now)
+    )
+
+
+@pytest.mark.parametrize(
+    ("plant", "first_seed", "symptom"),
+    [
+        (send_before_syncing, 35, "honest peer is blamed"),
+        (drop_at_the_shortest_log, 0, "rolled back"),
+        (forget_to_strike_kept_cards, 0, "a card is in two places"),
+        (unlock_a_face_down_card_for_its_owner, 0, "a lock is off"),
+        (wait_for_ever_for_a_staller, 0, "stalled"),
+    ],
+)
+def test_the_simulator_finds_a_planted_bug(monkeypatch, plant, first_seed, symptom):
+    """`first_seed` only saves time: the search goes on from there."""
+    plant(monkeypatch)
+    with pytest.raises(AssertionError, match=symptom):
+        list(map(simulate, range(first_seed, first_seed + SEEDS)))

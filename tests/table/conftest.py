@@ -1,0 +1,34 @@
+import functools
+import random
+
+import pytest
+
+from shithead_lan.deal import group
+from shithead_lan.table import wire
+from tests.simulation.world import World
+
+# Real arithmetic, remembered: several peers in one process check the same proofs.
+_multiply = functools.lru_cache(maxsize=200_000)(group.multiply)
+_add = functools.lru_cache(maxsize=200_000)(group.add)
+_verifies = functools.lru_cache(maxsize=2000)(wire._verifies)
+
+
+@pytest.fixture(autouse=True)
+def _remember_signatures(monkeypatch):
+    monkeypatch.setattr(wire, "_verifies", _verifies)
+
+
+@pytest.fixture
+def real_world(monkeypatch):
+    """Makes Worlds with real proofs and signatures, whose games repeat from their seed."""
+    rng = random.Random()
+    monkeypatch.setattr(group, "multiply", _multiply)
+    monkeypatch.setattr(group, "add", _add)
+    monkeypatch.setattr(group, "random_scalar", lambda: rng.randrange(1, group.ORDER))
+
+    def make(*arguments, **options):
+        world = World(*arguments, **options)
+        world.reseed_proofs = rng.seed
+        return world
+
+    return make

@@ -1,0 +1,30 @@
+"""Small helpers for tests that play games at a simulated table."""
+
+import msgspec
+
+from shithead_lan.store.rules_files import preset
+from shithead_lan.table.messages import Entry
+from shithead_lan.table.record import record_lines
+
+
+def short(name, stalemate_after=3, **changes):
+    # The game's id, and so its cards, depend on the rules: keep their wording out of it.
+    changes |= {"description": "", "stalemate_after": stalemate_after}
+    return msgspec.structs.replace(preset(name), **changes)
+
+
+def chain(machine):
+    """Every node of a machine's log, the first entry included."""
+    return list(machine.last_peer.head.lineage())[::-1]
+
+
+def steps_of(machine):
+    return [node.message.step for node in chain(machine) if isinstance(node.message, Entry)]
+
+
+def kind_due(node):
+    return node.ledger.due and node.ledger.due.kind
+
+
+def record_of(machine):
+    return list(record_lines(machine.last_peer.log, machine.last_peer.head))
