@@ -90,7 +90,7 @@ def _plan(goal: Goal, seats: Seats, reach: Reach) -> Plan:
         name = last_name(warnings.append)
     else:
         name = _tidied("--name", seats.name, limits.NAME_CHARACTERS)
-        remember_name(name)
+        remember_name(name, warnings.append)
     return Plan(
         goal,
         name,

@@ -11,7 +11,7 @@ from shithead_lan.net.arrival import SeveralTables
 from shithead_lan.net.evening import run_evening
 from shithead_lan.net.handshake import CodeNeeded
 from shithead_lan.net.plan import Join, Plan
-from shithead_lan.store.journal import Journal, Unfinished
+from shithead_lan.store.journal import Unfinished
 from shithead_lan.table.scene import Notice
 from shithead_lan.text import counted
 
@@ -31,7 +31,7 @@ def sit(plan: Plan, face: Face) -> None:
 
 def discard(plan: Plan, face: Face) -> None:
     assert isinstance(plan.goal, Unfinished)
-    Journal(plan.goal.path).discard()
+    plan.goal.discard()
     done = Notice(f"Forgot {plan.goal.description}.")
     if face.json:
         print_json(done)

@@ -19,7 +19,7 @@ from shithead_lan.net.requests import Requests
 from shithead_lan.net.seats import BotSeat, run_bot
 from shithead_lan.net.tasks import background
 from shithead_lan.store import files
-from shithead_lan.store.identity import claim_identity
+from shithead_lan.store.identity import claim_identity, reclaim_identity
 from shithead_lan.store.journal import Journal, Unfinished, resumable_games
 from shithead_lan.table.foyer import Foyer, Visitor
 from shithead_lan.table.intents import Intent, Leave
@@ -58,9 +58,11 @@ class _Evening:
 
     async def run(self) -> None:
         goal = self._plan.goal
-        number = goal.opening.identity if isinstance(goal, Unfinished) else None
+        opening = goal.opening if isinstance(goal, Unfinished) else None
         with (
-            claim_identity(self._warn, number) as identity,
+            reclaim_identity(opening.identity, opening.key)
+            if opening
+            else claim_identity(self._warn) as identity,
             closing(Keeper(identity, self._warn)) as self._keeper,
         ):
             async with background() as self._nursery, AsyncExitStack() as network:
@@ -92,7 +94,8 @@ class _Evening:
         name = goal.member.name if isinstance(goal, Unfinished) else plan.name
         me = Visitor(name, (), attended=not lineup.is_all_bots or (plan.watch and plan.attended))
         now = time.monotonic()
-        room = Room(signer, Foyer(signer, table, me, lobby, now, time.time_ns() // 1_000_000))
+        foyer = Foyer(signer, table, me, lobby, now, time.time_ns() // 1_000_000)
+        room = Room(signer, foyer, now)
         outside = Outside(mesh, room, plan.interface) if mesh else None
         loop = Loop(room, outside, self._keeper, lineup, self._show)
         loop.offer_seats()
@@ -184,7 +187,7 @@ class _Evening:
         self._keeper.journal = Journal(game.path)
         try:
             journal, life = self._keeper.journal.resume()
-            loop.room.resume(opening.start, opening.secrets, journal, life, time.monotonic())
+            loop.room.games.resume(opening.start, opening.secrets, journal, life, loop.now())
         except Junk as junk:
             raise Failure(
                 f"{files.shown(game.path)} is too damaged to go on from: {junk}. "
@@ -193,7 +196,6 @@ class _Evening:
         if outside and opening.network:
             peers = opening.network.peers
             outside.known = {key: [Endpoint(*at) for at in peers[key]] for key in peers}
-        loop.take_up_game()
 
     def _warn(self, text: str) -> None:
         if self._loop:

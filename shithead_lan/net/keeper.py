@@ -6,8 +6,9 @@ from pathlib import Path
 from shithead_lan.store.identity import Identity
 from shithead_lan.store.journal import Journal, Network, Opening
 from shithead_lan.store.records import save_record
-from shithead_lan.store.scores import Standings, add_score, read_standings
+from shithead_lan.store.scores import Standings, add_forfeit, add_score, read_standings
 from shithead_lan.table.author import Secrets
+from shithead_lan.table.forfeit import forfeit_of
 from shithead_lan.table.messages import Lobby
 from shithead_lan.table.outcome import result_of
 from shithead_lan.table.peer import Peer
@@ -51,6 +52,13 @@ class Keeper:
         record = save_record(peer.log, peer.head)
         self.forget()
         return record
+
+    def forfeit(self, peer: Peer, *, said_goodbye: bool) -> None:
+        """For a game whose result this peer will never see. Leaving does not dodge the title."""
+        self.forget()
+        if forfeit := forfeit_of(peer, self.identity.signer.key, said_goodbye=said_goodbye):
+            add_forfeit(forfeit)
+            self.ever.count_forfeit(forfeit)
 
     def forget(self) -> None:
         if self.journal:

@@ -2,37 +2,42 @@
 comes out. Each input is dealt with whole, with no `await`, so nothing here needs a lock.
 """
 
-import time
 from collections.abc import Callable
 
 import msgspec
 import trio
 
+from shithead_lan import limits
 from shithead_lan.errors import Failure
 from shithead_lan.game.moves import Move
 from shithead_lan.net import mesh
+from shithead_lan.net.clock import Clock
 from shithead_lan.net.keeper import Keeper
 from shithead_lan.net.lineup import Lineup
 from shithead_lan.net.outside import Outside
 from shithead_lan.net.tasks import Bell
 from shithead_lan.store import files
+from shithead_lan.table.agenda import Closed
+from shithead_lan.table.door import REMOVED
+from shithead_lan.table.games import Began, Ended
 from shithead_lan.table.outputs import Advanced, HangUp, Save, Send
-from shithead_lan.table.room import Began, Closed, Ended, Output, Room
-from shithead_lan.table.scene import Happened, News, Notice, Said, Scene
+from shithead_lan.table.peer import Peer
+from shithead_lan.table.room import Output, Room
+from shithead_lan.table.scene import News, Notice, Said, Scene
 from shithead_lan.table.staging import Stagehand
 
 _TICK_SECONDS = 0.1
-_GAP_THAT_MEANS_SLEEP = 3
 _SECONDS_TO_SEE_A_RESULT = 5
-_EVENTS_TO_RECALL = 6
 
 _FAILURES = {
     "host_left": "The host closed the table. Open your own with `shithead-lan host`.",
     "host_lost": "The host stopped answering. Check the network, then join again.",
     "no_seat": "The table is full. Add --watch to look on, or try again when somebody has left.",
     "no_room": "The table has as many spectators as it can take. Try again when somebody has left.",
-    "removed": "The host removed you from the table. Ask them why, or join another.",
+    "removed": REMOVED,
 }
+_DROPPED = "The others went on without you. You can watch, and play the next game."
+_UNDER_WAY = "A game is under way. You can watch it, and play the next one."
 
 
 class Loop:
@@ -50,10 +55,15 @@ class Loop:
         self.failure: Failure | None = None
         self.leave_after_game = False
         self._outside, self._keeper, self._show = outside, keeper, show
+        self._clock = Clock(room.wake)
         self._due = Bell()
         self._shown: Scene | None = None
         self._is_announced = False
         self._ready_at: float | None = None
+
+    def now(self) -> float:
+        game = self.room.games.current
+        return self._clock.now(game.terms.grace if game else limits.GRACE_SECONDS)
 
     def tell(self, news: News) -> None:
         self.stagehand.news.append(news)
@@ -61,40 +71,32 @@ class Loop:
     def offer_seats(self) -> None:
         self.room.foyer.me.seats = self.lineup.offers(self._keeper.ever.it_since)
 
-    def take_up_game(self) -> None:
-        """Carry on with a game that was restored from its journal."""
-        assert self.room.game
-        self._act(Began(self.room.game, None), time.monotonic())
-        self._act_on_outputs(time.monotonic())
-        news = self.stagehand.news
-        old = [item for item in news if isinstance(item, Happened)][:-_EVENTS_TO_RECALL]
-        news[:] = [item for item in news if not any(item is stale for stale in old)]
-
     def answer(self, head: str, move: Move) -> None:
-        game = self.room.game
+        game = self.room.games.current
         if game and game.head.hash == head and game.my_due and not self.over.is_set():
-            game.move(move, time.monotonic())
+            game.move(move, self.now())
             self.step()
 
     def leave(self) -> None:
         if not self.over.is_set():
-            now = time.monotonic()
-            for output in self.room.leave(now):
-                self._act(output, now)
+            now = self.now()
+            self._act_on(self.room.leave(now), now)
             self._show_scene(now)
             self.over.set()
 
     def step(self, *, redraw: bool = True) -> None:
         """Act on whatever the last input brought about."""
-        if self.over.is_set():
-            return
-        now = time.monotonic()
-        redraw |= self._act_on_outputs(now)
-        if game := self.room.game:
+        now = self.now()
+        while not self.over.is_set() and (outputs := self.room.settle(now)):
+            redraw |= not all(isinstance(output, Send | Save) for output in outputs)
+            self._act_on(outputs, now)
+            if self.leave_after_game and not self.room.games.is_playing:
+                self.leave()
+        if game := self.room.games.current:
             if game.my_due and game.my_due.kind != "move":
                 self._due.ring()
             self.lineup.prompt(game, self.answer)
-        if redraw and not self.over.is_set():
+        if redraw:
             self._show_scene(now)
 
     async def read_links(self) -> None:
@@ -104,19 +106,20 @@ class Loop:
             if isinstance(event, mesh.Notice):
                 self.tell(Notice(event.text))
             else:
-                self._outside.arrived(event, time.monotonic())
+                self._outside.arrived(event, self.now())
             self.step(redraw=False)
 
     async def write_entries(self) -> None:
         """In a task of its own, so that what is queued goes out before a long proof is begun."""
         while True:
             await self._due.wait()
-            if self.room.game and self.room.game.write(time.monotonic()):
+            game = self.room.games.current
+            if game and game.write(self.now()):
                 self.step()
 
     async def keep_time(self, on_tick: Callable[[float], None]) -> None:
         while True:
-            now = time.monotonic()
+            now = self.now()
             self.room.tick(now)
             if self._ready_at is not None and now >= self._ready_at:
                 self.room.foyer.me.wants_game, self._ready_at = True, None
@@ -124,22 +127,17 @@ class Loop:
             self.step()
             if self._outside:
                 self._outside.update()
-            # The monotonic clock stops while a machine sleeps, and the wall clock does not.
-            wall = time.time()
             await trio.sleep(_TICK_SECONDS)
-            if time.time() - wall > _GAP_THAT_MEANS_SLEEP:
-                self.room.wake(time.monotonic())
 
-    def _act_on_outputs(self, now: float) -> bool:
-        changed = False
-        while not self.over.is_set() and (outputs := self.room.settle(now)):
+    def _act_on(self, outputs: list[Output], now: float) -> None:
+        try:
             for output in outputs:
-                changed |= not isinstance(output, Send | Save)
                 if not self.over.is_set():
                     self._act(output, now)
-            if self.leave_after_game and not self.room.is_playing:
-                self.leave()
-        return changed
+        except Failure as failure:
+            # Something could not be saved, so from this moment no task may send anything.
+            self.failure = failure
+            self.over.set()
 
     def _act(self, output: Output, now: float) -> None:
         match output:
@@ -152,7 +150,7 @@ class Loop:
             case Advanced():
                 self.lineup.hear(output.events)
                 self.stagehand.advanced(output.node, output.events, now)
-            case Said():
+            case Said() | Notice():
                 self.tell(output)
             case Began():
                 self._begin(output, now)
@@ -171,54 +169,72 @@ class Loop:
         self._ready_at = None
         self.lineup.began(began.peer)
         self.stagehand.began(began.peer, now)
+        if began.late:
+            self.stagehand.fall_behind(now)
+            if self.room.foyer.me.seats and began.peer.me is None:
+                self.tell(Notice(_UNDER_WAY))
 
     def _end(self, ended: Ended, now: float) -> None:
-        me, lobby = self.room.foyer.me, self.room.foyer.lobby
-        finished = self._keeper.finish(ended.peer) if ended.how == "finished" else None
-        self.lineup.ended(finished.result if finished else None)
-        if finished:
-            self.stagehand.ended(finished.result)
-            self.tell(finished)
-            self.offer_seats()
-            if not me.attended:
-                me.wants_game = True
-            elif lobby and lobby.last_game:
-                self._ready_at = now + _SECONDS_TO_SEE_A_RESULT
-            self._show_scene(now)
-        elif ended.how == "stranded":
-            record = files.shown(self._keeper.give_up(ended.peer))
-            self.failure = Failure(
-                "Most of the table has been out of reach for three grace times, so this peer gave "
-                f"up. Check the network; the record so far is in {record}."
-            )
-            self.leave()
-        else:
-            self._lose_seat(ended)
-
-    def _lose_seat(self, ended: Ended) -> None:
+        if ended.how == "finished":
+            self._finish(ended.peer, now)
+            return
         had_seat = self._keeper.journal is not None
-        self._keeper.forget()
-        self.room.foyer.me.wants_game = True
-        self.stagehand.seat = None
-        if ended.how == "dropped":
-            self.tell(
-                Notice("The others went on without you. You can watch, and play the next game.")
-            )
-        elif ended.how == "never_started":
-            self.stagehand.ended(None)
-            if had_seat:
-                self.tell(Notice("Not everybody accepted the game, so it is back to the lobby."))
+        self.lineup.ended(None)
+        match ended.how:
+            case "stranded":
+                self._give_up(ended.peer)
+            case "left":
+                self._keeper.forfeit(ended.peer, said_goodbye=had_seat)
+            case "dropped":
+                self._keeper.forget()
+                self.stagehand.seat = None
+                self.stagehand.fall_behind(now)
+                self.tell(Notice(_DROPPED))
+            case "lost":
+                self._keeper.forfeit(ended.peer, said_goodbye=False)
+                self.offer_seats()
+                self.stagehand.ended(None)
+            case "never_started":
+                self._keeper.forget()
+                self.stagehand.ended(None)
+                if had_seat:
+                    self.tell(
+                        Notice("Not everybody accepted the game, so it is back to the lobby.")
+                    )
+
+    def _finish(self, peer: Peer, now: float) -> None:
+        me, lobby = self.room.foyer.me, self.room.foyer.lobby
+        finished = self._keeper.finish(peer)
+        self.lineup.ended(finished.result)
+        self.stagehand.ended(finished.result)
+        self.tell(finished)
+        self.offer_seats()
+        if not me.attended:
+            me.wants_game = True
+        elif lobby and lobby.last_game:
+            self._ready_at = now + _SECONDS_TO_SEE_A_RESULT
+        self._show_scene(now)
+
+    def _give_up(self, peer: Peer) -> None:
+        record = files.shown(self._keeper.give_up(peer))
+        self.failure = Failure(
+            "Most of the table has been out of reach for three grace times, so this peer gave "
+            f"up. Check the network; the record so far is in {record}."
+        )
+        self.leave()
 
     def _close(self, closed: Closed) -> None:
         if closed.why == "deserted":
             self.tell(Notice("The others have left, so the table is closed."))
-        elif closed.why == "host_left" and self.room.previous:
+        elif closed.why == "host_left" and self.room.games.previous:
             self.tell(Notice("The players have left, so the table is closed."))
         elif closed.why != "done":
             self.failure = Failure(_FAILURES[closed.why])
         self.leave()
 
     def _show_scene(self, now: float) -> None:
+        if self.over.is_set() or self.stagehand.is_catching_up(now):
+            return
         scene, person = self.stagehand.scene(now), self.lineup.person
         if self._outside and scene.stage != "searching" and not self._is_announced:
             self._is_announced = True

@@ -93,22 +93,19 @@ class Outside:
         if lobby is None:
             return
         wanted = {lobby.author, *(member.key for member in lobby.members)}
-        wanted.update(room.game.terms.keys if room.game else ())
+        wanted.update(room.games.keys)
         self.known = {key: self.known.get(key, []) for key in wanted}
         for key in wanted & room.gathering.presences.keys():
             presence = room.gathering.presences[key]
             self.known[key] = [Endpoint(address, presence.port) for address in presence.addresses]
         self.mesh.keep_linked(self.known)
-        for link in self._links:
-            if room.is_removed(link):
-                self.mesh.close(link)
         self.mesh.describe(
             Summary(
                 table=lobby.table,
                 name=lobby.settings.name,
                 rules=lobby.settings.rules.name,
                 players=tuple(player.name for player in players_of(lobby.members)),
-                state="playing" if room.game else "lobby",
+                state="playing" if room.games.current else "lobby",
                 private=self.mesh.code is not None,
             )
         )

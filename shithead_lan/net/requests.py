@@ -1,6 +1,5 @@
 """Carries out a person's intents, or says why not."""
 
-import time
 from collections.abc import Awaitable, Callable
 
 import msgspec
@@ -14,7 +13,7 @@ from shithead_lan.net.person import PersonSeat
 from shithead_lan.net.seats import BotSeat
 from shithead_lan.store.rules_files import load_rules
 from shithead_lan.table import hosting, intents
-from shithead_lan.table.messages import Lobby
+from shithead_lan.table.messages import Lobby, Member, SeatOffer
 from shithead_lan.table.peer import Peer
 from shithead_lan.table.scene import Hint, Notice, Refused
 from shithead_lan.text import tidy
@@ -48,7 +47,7 @@ class Requests:
             self._nursery.start_soon(self._stand_in, person)
 
     async def _do(self, intent: intents.Intent) -> None:
-        now = time.monotonic()
+        now = self._loop.now()
         match intent:
             case intents.Choose(move):
                 self._person().choose(move)
@@ -60,7 +59,7 @@ class Requests:
             case intents.Start():
                 if hosting.seat_count(self._lobby(as_host=True).members) < FEWEST_SEATS:
                     raise Failure("A game needs two seats. Wait for somebody, or add a bot.")
-                self._room.start_now(now)
+                self._room.agenda.start_now(now)
             case intents.Rematch():
                 self._lobby()
                 self._foyer.me.wants_game = True
@@ -82,9 +81,10 @@ class Requests:
                 self._person().autopilot = self._loop.leave_after_game = True
 
     def _game(self) -> Peer:
-        if self._room.game is None or not self._room.is_playing:
+        games = self._room.games
+        if games.current is None or not games.is_playing:
             raise Failure("You are not playing in a game just now.")
-        return self._room.game
+        return games.current
 
     def _person(self) -> PersonSeat:
         if self._loop.lineup.person is None:
@@ -92,7 +92,7 @@ class Requests:
         return self._loop.lineup.person
 
     def _lobby(self, *, as_host: bool = False) -> Lobby:
-        if self._foyer.lobby is None or self._room.game:
+        if self._foyer.lobby is None or self._room.games.current:
             raise Failure("That can be done only between games.")
         if as_host and not self._room.gathering.hosting:
             raise Failure("Only the host can do that.")
@@ -113,7 +113,7 @@ class Requests:
             bot.dismiss()
             raise
         if lobby.starts_at and self._seats_taken(lobby) >= lobby.starts_at:
-            self._foyer.change_lobby(lobby, time.monotonic(), starts_at=lobby.starts_at + 1)
+            self._foyer.change_lobby(lobby, self._loop.now(), starts_at=lobby.starts_at + 1)
         self._loop.lineup.add(bot)
         self._loop.offer_seats()
 
@@ -129,17 +129,20 @@ class Requests:
         return hosting.seat_count(others) + len(self._foyer.me.seats)
 
     def _remove(self, number: int, now: float) -> None:
-        seats = [(member, seat) for member in self._lobby().members for seat in member.seats]
+        members = self._lobby().members
+        seats: list[tuple[Member, SeatOffer | None]]
+        seats = [(member, seat) for member in members for seat in member.seats]
+        seats += [(member, None) for member in members if not member.seats]
         if not 0 <= number < len(seats):
             raise Failure("There is no such seat.")
         member, seat = seats[number]
         if member.key != self._foyer.key:
             lobby = self._lobby(as_host=True)
-            if seat.added and not all(other.added for other in member.seats):
+            if seat and seat.added and not all(other.added for other in member.seats):
                 name = self._foyer.name_of(member)
                 raise Failure(f"{name} runs that bot. Ask them to remove it, or remove {name}.")
             self._foyer.change_lobby(hosting.without(lobby, member.key), now)
-        elif seat.added:
+        elif seat and seat.added:
             self._loop.lineup.remove(seat.name)
             self._loop.offer_seats()
         else:

@@ -1,21 +1,40 @@
 """The data folder, and writing to it so that a crash or a full disk loses nothing."""
 
+import codecs
+import errno
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 import msgspec
 import platformdirs
 
+from shithead_lan import limits
 from shithead_lan.errors import Failure
 from shithead_lan.text import printable
 
-# What reading a damaged file can raise.
-DAMAGE = (OSError, ValueError, RecursionError, msgspec.MsgspecError)
+_Stored = TypeVar("_Stored")
+
+_VERSION = 1
 _OWNER_ONLY = 0o600
+_DAMAGE = (ValueError, RecursionError, msgspec.MsgspecError)
+
+
+class Unusable(Exception):
+    """Says why something stored cannot be read, in words that follow its name."""
+
+    advice = "Restore it from a backup, or delete it."
+
+
+class TooNew(Unusable):
+    advice = "Upgrade shithead-lan to use it."
+
+
+class _Versioned(msgspec.Struct):
+    version: int
 
 
 def home() -> Path:
@@ -27,20 +46,55 @@ def shown(path: Path) -> str:
     return printable(str(path))
 
 
+def read(path: Path, shape: type[_Stored], *, first_line: bool = False) -> _Stored | None:
+    """A small file, or the first line of a long one. None if there is none. Raises Unusable."""
+    try:
+        with path.open("rb") as file:
+            data = (file.readline if first_line else file.read)(limits.LINE_BYTES)
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise Unusable(f"cannot be read ({error.strerror})") from None
+    return decode(data, msgspec.json.Decoder(shape))
+
+
+def decode(line: bytes, decoder: "msgspec.json.Decoder[_Stored]") -> _Stored:
+    """Raises Unusable."""
+    try:
+        return decoder.decode(line.removeprefix(codecs.BOM_UTF8))
+    except _DAMAGE:
+        refuse_later_version(line, _VERSION)
+        raise Unusable("is damaged") from None
+
+
+def refuse_later_version(line: bytes, known: int) -> None:
+    """Raises TooNew. A later version may have any shape, so only its number is looked at."""
+    with suppress(*_DAMAGE):
+        if msgspec.json.decode(line, type=_Versioned).version > known:
+            raise TooNew("is from a later version of shithead-lan")
+
+
+def skipped(what: str, unusable: Unusable) -> str:
+    return f"{what} {unusable}, so it was skipped. {unusable.advice}"
+
+
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise Failure(
-            f"Cannot write {shown(path)}: {error.strerror}. Make room there, or set "
-            "SHITHEAD_LAN_HOME to another folder; an unfinished game can then be resumed."
-        ) from None
+        advice = (
+            "Make room there; `shithead-lan resume` then goes back to an unfinished game."
+            if error.errno in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
+            else "Check that folder, or set SHITHEAD_LAN_HOME to another."
+        )
+        raise Failure(f"Cannot write {shown(path)}: {error.strerror}. {advice}") from None
 
 
 def make_folder(folder: Path) -> None:
     with writing(folder):
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for level in (home(), folder):
+            level.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 
 def open_to_append(path: Path) -> BinaryIO:
@@ -48,11 +102,8 @@ def open_to_append(path: Path) -> BinaryIO:
     with writing(path):
         file = open(path, "a+b", buffering=0, opener=_private)  # noqa: SIM115
         try:
-            if (
-                file.seek(0, os.SEEK_END)
-                and file.seek(-1, os.SEEK_END) >= 0
-                and file.read(1) != b"\n"
-            ):
+            file.seek(max(0, file.seek(0, os.SEEK_END) - 1))
+            if file.read(1) not in (b"", b"\n"):
                 write_all(file, b"\n", sync=False)
         except OSError:
             file.close()

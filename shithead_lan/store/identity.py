@@ -23,7 +23,7 @@ from shithead_lan.text import tidy
 
 class _KeyFile(msgspec.Struct, tag="identity"):
     version: Literal[1]
-    private_key: Annotated[str, msgspec.Meta(pattern="^[0-9a-f]{64}$")]
+    private_key: Annotated[str, msgspec.Meta(pattern="^[0-9a-f]{64}$", max_length=64)]
 
 
 class _Profile(msgspec.Struct, tag="profile"):
@@ -37,58 +37,61 @@ class Identity(NamedTuple):
 
 
 @contextmanager
-def claim_identity(warn: Callable[[str], None], number: int | None = None) -> Iterator[Identity]:
-    """The first identity that no other terminal is using, or exactly the one asked for."""
-    for candidate in count(1) if number is None else [number]:
-        if (lock := _try_lock(candidate)) is None:
-            continue
-        try:
-            if signer := _read_or_make(_path(candidate), warn):
-                yield Identity(candidate, signer)
+def claim_identity(warn: Callable[[str], None]) -> Iterator[Identity]:
+    """The first identity that no other terminal is using."""
+    for number in count(1):
+        with _locked(number) as is_free:
+            try:
+                signer = (_read_key(number) or _make_key(number)) if is_free else None
+            except files.Unusable as unusable:
+                warn(files.skipped(files.shown(_path(number)), unusable))
+                continue
+            if signer:
+                yield Identity(number, signer)
                 return
-        finally:
-            lock.release()
-    raise Failure(
-        "The key for that game is in use in another terminal, or is damaged. "
-        "Close the other shithead-lan and try again."
-    )
+
+
+@contextmanager
+def reclaim_identity(number: int, key: str) -> Iterator[Identity]:
+    """The identity that began a game, for only that one can go on with it."""
+    with _locked(number) as is_free:
+        if not is_free:
+            raise Failure("That game's key is in use in another terminal. Close that one first.")
+        signer = None
+        with suppress(files.Unusable):
+            signer = _read_key(number)
+        if signer is None or signer.key != key:
+            raise Failure(
+                f"The key for that game is no longer in {files.shown(_path(number))}. Restore it "
+                "from a backup, or forget the game with `shithead-lan resume --discard`."
+            )
+        yield Identity(number, signer)
 
 
 def is_in_use(number: int) -> bool:
-    if lock := _try_lock(number):
-        lock.release()
-    return lock is None
+    with _locked(number) as is_free:
+        return not is_free
 
 
 def last_name(warn: Callable[[str], None]) -> str:
     """The name last used, or else the login name."""
     name = ""
     try:
-        name = _read_profile().name
-    except FileNotFoundError:
-        pass
-    except files.DAMAGE:
-        warn(
-            f"{files.shown(_profile_path())} is damaged, so it was skipped. Delete it to mend that."
-        )
+        name = profile.name if (profile := files.read(_profile_path(), _Profile)) else ""
+    except files.Unusable as unusable:
+        warn(files.skipped(files.shown(_profile_path()), unusable))
     with suppress(OSError, KeyError, ImportError):
         name = name or getpass.getuser()
     return tidy(name, limits.NAME_CHARACTERS) or "Player"
 
 
-def remember_name(name: str) -> None:
+def remember_name(name: str, warn: Callable[[str], None]) -> None:
+    path, profile = _profile_path(), _Profile(1, name)
     try:
-        if _read_profile().name == name:
-            return
-    except FileNotFoundError:
-        pass
-    except files.DAMAGE:
-        return
-    files.write_whole(_profile_path(), msgspec.json.encode(_Profile(1, name)) + b"\n")
-
-
-def _read_profile() -> _Profile:
-    return msgspec.json.decode(_profile_path().read_bytes(), type=_Profile)
+        if files.read(path, _Profile) != profile:
+            files.write_whole(path, msgspec.json.encode(profile) + b"\n")
+    except files.Unusable as unusable:
+        warn(files.skipped(files.shown(path), unusable))
 
 
 def _profile_path() -> Path:
@@ -99,25 +102,28 @@ def _path(number: int) -> Path:
     return files.home() / "identities" / f"{number}.json"
 
 
-def _try_lock(number: int) -> filelock.BaseFileLock | None:
+@contextmanager
+def _locked(number: int) -> Iterator[bool]:
+    """Whether the lock was free. If so, it is held until the block ends."""
     path = _path(number).with_suffix(".lock")
     files.make_folder(path.parent)
     lock = filelock.FileLock(path, thread_local=False)
-    with files.writing(path):
-        try:
-            lock.acquire(blocking=False)
-        except filelock.Timeout:
-            return None
-    return lock
-
-
-def _read_or_make(path: Path, warn: Callable[[str], None]) -> Signer | None:
+    with files.writing(path), suppress(filelock.Timeout):
+        lock.acquire(blocking=False)
     try:
-        stored = msgspec.json.decode(path.read_bytes(), type=_KeyFile)
-    except FileNotFoundError:
-        stored = _KeyFile(1, Ed25519PrivateKey.generate().private_bytes_raw().hex())
-        files.write_whole(path, msgspec.json.encode(stored) + b"\n")
-    except files.DAMAGE:
-        warn(f"{files.shown(path)} is damaged, so it was skipped. Restore it from a backup.")
+        yield lock.is_locked
+    finally:
+        lock.release()
+
+
+def _read_key(number: int) -> Signer | None:
+    if (stored := files.read(_path(number), _KeyFile)) is None:
         return None
     return Signer(Ed25519PrivateKey.from_private_bytes(bytes.fromhex(stored.private_key)))
+
+
+def _make_key(number: int) -> Signer:
+    key = Ed25519PrivateKey.generate()
+    stored = _KeyFile(1, key.private_bytes_raw().hex())
+    files.write_whole(_path(number), msgspec.json.encode(stored) + b"\n")
+    return Signer(key)

@@ -5,7 +5,7 @@ The file is only ever added to, is for its owner alone, and goes when the game i
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 import msgspec
 
@@ -31,7 +31,7 @@ class Opening(msgspec.Struct, frozen=True, tag="journal"):
     """The first line. `bots` has the command of each of this peer's seats; None is the person."""
 
     version: Literal[1]
-    identity: int
+    identity: Annotated[int, msgspec.Meta(ge=1)]
     key: str
     secrets: Secrets
     start: Start
@@ -56,6 +56,9 @@ class Unfinished(NamedTuple):
     def description(self) -> str:
         start = self.opening.start
         return f"game {start.number} at {start.settings.name}"
+
+    def discard(self) -> None:
+        _delete(self.path)
 
 
 class Journal:
@@ -85,8 +88,7 @@ class Journal:
 
     def discard(self) -> None:
         self.close()
-        with files.writing(self._path):
-            self._path.unlink(missing_ok=True)
+        _delete(self._path)
 
 
 def resumable_games(warn: Callable[[str], None], own: int | None = None) -> list[Unfinished]:
@@ -94,14 +96,17 @@ def resumable_games(warn: Callable[[str], None], own: int | None = None) -> list
     found = []
     for path in _folder().glob("*.jsonl"):
         try:
-            with path.open("rb") as file:
-                found.append(Unfinished(path, msgspec.json.decode(file.readline(), type=Opening)))
-        except FileNotFoundError:
-            continue
-        except files.DAMAGE:
-            warn(f"{files.shown(path)} is damaged, so it was skipped. Delete it to hear no more.")
+            if opening := files.read(path, Opening, first_line=True):
+                found.append(Unfinished(path, opening))
+        except files.Unusable as unusable:
+            warn(files.skipped(files.shown(path), unusable))
     idle = [g for g in found if g.opening.identity == own or not is_in_use(g.opening.identity)]
     return sorted(idle, key=lambda game: (-game.opening.start.time, game.opening.identity))
+
+
+def _delete(path: Path) -> None:
+    with files.writing(path):
+        path.unlink(missing_ok=True)
 
 
 def _folder() -> Path:

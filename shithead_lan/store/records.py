@@ -1,5 +1,6 @@
 """Records on disk: one file for each game."""
 
+import codecs
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from itertools import count
@@ -9,7 +10,7 @@ from shithead_lan import limits
 from shithead_lan.errors import Failure
 from shithead_lan.store import files
 from shithead_lan.table.log import Log, Node
-from shithead_lan.table.record import BadRecord, record_lines
+from shithead_lan.table.record import RECORD_VERSION, BadRecord, record_lines
 
 
 def save_record(log: Log, head: Node) -> Path:
@@ -45,7 +46,12 @@ def read_lines(path: Path) -> Iterator[bytes]:
                     raise BadRecord(number, "it is longer than any line of a record")
                 if not line:
                     return
-                yield line.removeprefix(b"\xef\xbb\xbf").rstrip(b"\r\n")
+                if number == 1:
+                    line = line.removeprefix(codecs.BOM_UTF8)
+                    files.refuse_later_version(line, RECORD_VERSION)
+                yield line.rstrip(b"\r\n")
+    except files.TooNew as too_new:
+        raise Failure(f"{files.shown(path)} {too_new}. {too_new.advice}") from None
     except OSError as error:
         raise Failure(
             f"Cannot read {files.shown(path)}: {error.strerror}. "

@@ -1,16 +1,19 @@
 """The results of every game seen here, one to a line, and the standings that follow from them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeAlias
 
 import msgspec
 
 from shithead_lan.store import files
-from shithead_lan.table.result import Result
+from shithead_lan.table.forfeit import Forfeit
+from shithead_lan.table.messages import Count
+from shithead_lan.table.result import Player, Result
+from shithead_lan.text import counted
 
 
-class _Line(msgspec.Struct, frozen=True, tag="score"):
+class _ScoreLine(msgspec.Struct, frozen=True, tag="score"):
     version: Literal[1]
     result: Result
 
@@ -18,6 +21,24 @@ class _Line(msgspec.Struct, frozen=True, tag="score"):
         seats = range(len(self.result.players))
         if not all(seat in seats for seat in self.result.ranking):
             raise ValueError("the ranking names a seat that is not there")
+        _check_time(self.result.time)
+
+
+class _ForfeitLine(msgspec.Struct, frozen=True, tag="forfeit"):
+    version: Literal[1]
+    forfeit: Forfeit
+
+    def __post_init__(self) -> None:
+        _check_time(self.forfeit.time)
+
+
+def _check_time(time: int) -> None:
+    # It goes on to other peers with the title, and they would hang up on one that cannot be.
+    msgspec.convert(time, Count)
+
+
+_Line: TypeAlias = _ScoreLine | _ForfeitLine
+_lines: msgspec.json.Decoder[_Line] = msgspec.json.Decoder(_Line)
 
 
 class Standing(msgspec.Struct, tag="player"):
@@ -33,11 +54,9 @@ class Standing(msgspec.Struct, tag="player"):
 
 
 class Standings:
-    def __init__(self, results: Iterable[Result] = ()) -> None:
+    def __init__(self) -> None:
         self.players: dict[str, Standing] = {}
         self._counted: set[str] = set()
-        for result in results:
-            self.count(result)
 
     def count(self, result: Result) -> None:
         # Two terminals with one data folder both store the game that they played together.
@@ -45,9 +64,7 @@ class Standings:
             return
         self._counted.add(result.id)
         for seat in result.ranking:
-            player = result.players[seat]
-            standing = self.players.setdefault(player.id, Standing("", player.id, player.bot))
-            standing.name, standing.bot = player.name, player.bot
+            standing = self._standing_of(result.players[seat])
             standing.games += 1
             standing.first += seat == result.ranking[0]
             standing.last += seat == result.ranking[-1]
@@ -56,34 +73,62 @@ class Standings:
             elif seat != result.ranking[-1]:
                 standing.it_since = None
 
+    def count_forfeit(self, forfeit: Forfeit) -> None:
+        """It moves the title and no more: the places were still to be settled."""
+        for player in forfeit.players:
+            self._standing_of(player).it_since = forfeit.time if player.id == forfeit.it else None
+
     def it_since(self, player: str) -> int | None:
         return self.players[player].it_since if player in self.players else None
 
+    def _standing_of(self, player: Player) -> Standing:
+        standing = self.players.setdefault(player.id, Standing("", player.id, player.bot))
+        standing.name, standing.bot = player.name, player.bot
+        return standing
+
 
 def add_score(result: Result) -> None:
-    files.make_folder(files.home())
-    with files.open_to_append(_path()) as file, files.writing(_path()):
-        files.write_all(file, msgspec.json.encode(_Line(1, result)) + b"\n", sync=True)
+    _add(_ScoreLine(1, result))
+
+
+def add_forfeit(forfeit: Forfeit) -> None:
+    _add(_ForfeitLine(1, forfeit))
 
 
 def read_standings(warn: Callable[[str], None]) -> Standings:
-    standings, damaged = Standings(), []
-    decode = msgspec.json.Decoder(_Line).decode
+    standings = Standings()
+    for line in _read_lines(warn):
+        if isinstance(line, _ScoreLine):
+            standings.count(line.result)
+        else:
+            standings.count_forfeit(line.forfeit)
+    return standings
+
+
+def _read_lines(warn: Callable[[str], None]) -> Iterator[_Line]:
+    name = files.shown(_path())
+    skipped: dict[str, list[int]] = {}
     try:
         with _path().open("rb") as file:
             for number, line in enumerate(file, 1):
                 try:
-                    standings.count(decode(line).result)
-                except files.DAMAGE:
-                    damaged += [number] if line.strip() else []
+                    if line.strip():
+                        yield files.decode(line, _lines)
+                except files.Unusable as unusable:
+                    skipped.setdefault(files.skipped(name, unusable), []).append(number)
     except FileNotFoundError:
         pass
     except OSError as error:
-        warn(f"Cannot read {files.shown(_path())}: {error.strerror}. Its scores were skipped.")
-    if damaged:
-        more = f" and {len(damaged) - 1} more" if len(damaged) > 1 else ""
-        warn(f"Skipped damaged line {damaged[0]}{more} of {files.shown(_path())}; the rest count.")
-    return standings
+        warn(f"Cannot read {name}: {error.strerror}. Its scores were skipped.")
+    for sentence, (first, *others) in skipped.items():
+        more = f" So it is with {counted(len(others), 'more line')}." if others else ""
+        warn(f"Line {first} of {sentence}{more}")
+
+
+def _add(line: _Line) -> None:
+    files.make_folder(files.home())
+    with files.open_to_append(_path()) as file, files.writing(_path()):
+        files.write_all(file, msgspec.json.encode(line) + b"\n", sync=True)
 
 
 def _path() -> Path:

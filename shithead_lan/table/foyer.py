@@ -1,17 +1,17 @@
 """This peer's part in the lobby: its presence, chat and, when it hosts, the lobby itself."""
 
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import msgspec
 
 from shithead_lan import limits
-from shithead_lan.game.cards import FEWEST_SEATS
-from shithead_lan.table import hosting, wire
+from shithead_lan.table import wire
 from shithead_lan.table.allowance import Allowance
 from shithead_lan.table.gathering import Gathering
-from shithead_lan.table.messages import Chat, Lobby, Member, Presence, SeatOffer, Start
+from shithead_lan.table.messages import Chat, Lobby, Member, Presence, SeatOffer, Settings, Start
 from shithead_lan.table.outputs import HangUp, Send
 from shithead_lan.table.scene import Said
 from shithead_lan.table.terms import players_of
@@ -22,7 +22,9 @@ _Note = TypeVar("_Note", Presence, Lobby, Chat)
 _PRESENCE_SECONDS = 1
 _LOBBY_SECONDS = 5
 _READING_SECONDS = 3  # for a person to see the rules before a game can start under them
-_NOTES_A_SECOND = 100
+# What is taken from one author in a second. More may come at once, held up on the way.
+_NOTES_A_SECOND = {Presence: 10, Lobby: 50, Chat: limits.CHATS_A_SECOND}
+_SECONDS_OF_BURST = 3
 
 
 @dataclass
@@ -55,13 +57,14 @@ class Foyer:
     ) -> None:
         self.key, self.table, self.me = signer.key, table, me
         self.gathering = Gathering(signer.key, lobby, now)
-        self.outbox: list[Send | HangUp | Said] = []
+        self._outbox: list[Send | HangUp | Said] = []
         self.first_count = self._count = epoch_ms
         self.nonce = secrets.token_hex(32)
         self._signer = signer
         self._clock_offset = epoch_ms / 1000 - now
         self._next_presence = self._next_lobby = now
-        self._settings: tuple[object, str, float] = (None, "", now)  # and their hash, and when seen
+        self._settings: Settings | None = None
+        self._settings_hash, self._settings_seen_at = "", now
         self._allowances: dict[tuple[str, type], Allowance] = {}
         self._chat_counts: dict[str, int] = {}
 
@@ -77,23 +80,26 @@ class Foyer:
         """Whether the message was news. Raises Junk."""
         if note.table != self.table:
             raise Junk("it belongs to another table")
-        if not (
-            self._is_new_chat(note)
-            if isinstance(note, Chat)
-            else self.gathering.is_news(link, note)
-        ):
+        if note.author == self.key and note.count > self._count:
+            # From before a restart, by a clock that has since been put back.
+            wire.check_signature(note)
+            self._count = note.count
+        if note.author == self.key or not self._is_news(link, note):
             return False
         wire.check_signature(note)
         return self._take(note, link, now)
 
+    def drain(self) -> list[Send | HangUp | Said]:
+        outputs, self._outbox = self._outbox, []
+        return outputs
+
     def say(self, text: str, now: float) -> bool:
         """False if this peer is chatting too fast."""
-        return self._take(
-            self._signed(Chat(table=self.table, count=0, text=text, author=self.key)), None, now
-        )
+        chat = Chat(table=self.table, count=0, text=text, author=self.key)
+        return self._take(self._signed(chat), None, now)
 
     def announce(
-        self, games: tuple[str, ...], busy: bool, now: float, leaving: bool = False
+        self, games: tuple[str, ...], now: float, *, busy: bool, leaving: bool = False
     ) -> None:
         """Publish this peer's presence if it has changed or is a second old."""
         me, held = self.me, self.gathering.presences.get(self.key)
@@ -129,20 +135,15 @@ class Foyer:
         self._count = max(self._count, lobby.count)
         lobby = self._signed(lobby)
         self.gathering.follow(lobby)
-        self.outbox.append(Send(wire.encode(lobby)))
-        self.outbox += [
+        self._outbox.append(Send(wire.encode(lobby)))
+        self._outbox += [
             HangUp(no.key, misbehaved=False) for no in lobby.refused if no not in before
         ]
 
-    def deal_in(self, *, without_the_unready: bool, now: float) -> Start | None:
-        """As the host, the first entry of the next game, if it can start."""
+    def deal_in(self, ready: Sequence[Member], now: float) -> Start:
+        """As the host, the first entry of the next game."""
         lobby = self.lobby
         assert lobby
-        ready = hosting.ready_members(self.gathering, now)
-        seats = hosting.seat_count(ready)
-        everybody = seats == hosting.seat_count(lobby.members)
-        if seats < FEWEST_SEATS or not (everybody or without_the_unready):
-            return None
         start = Start(
             protocol=1,
             table=self.table,
@@ -187,17 +188,19 @@ class Foyer:
     def _readiness(self, now: float) -> str | None:
         if self.lobby is None:
             return None
-        if self._settings[0] != self.lobby.settings:
-            self._settings = (self.lobby.settings, wire.digest(self.lobby.settings), now)
-        _, digest, seen_at = self._settings
-        reading = (
-            self.me.is_person and not self.gathering.hosting and now - seen_at < _READING_SECONDS
-        )
-        return digest if self.me.wants_game and not reading else None
+        if self._settings != self.lobby.settings:
+            self._settings, self._settings_seen_at = self.lobby.settings, now
+            self._settings_hash = wire.digest(self._settings)
+        must_read = self.me.is_person and not self.gathering.hosting
+        if must_read and now - self._settings_seen_at < _READING_SECONDS:
+            return None
+        return self._settings_hash if self.me.wants_game else None
 
-    def _is_new_chat(self, chat: Chat) -> bool:
-        listed = self.gathering.member(chat.author) and chat.author in self.gathering.presences
-        return bool(listed) and chat.count > self._chat_counts.get(chat.author, -1)
+    def _is_news(self, link: str, note: Presence | Lobby | Chat) -> bool:
+        if not isinstance(note, Chat):
+            return self.gathering.is_news(link, note)
+        listed = self.gathering.member(note.author) and note.author in self.gathering.presences
+        return bool(listed) and note.count > self._chat_counts.get(note.author, -1)
 
     def _signed(self, note: _Note) -> _Note:
         self._count += 1
@@ -205,12 +208,13 @@ class Foyer:
 
     def _publish(self, presence: Presence, now: float) -> None:
         self.gathering.take(presence, now)
-        self.outbox.append(Send(wire.encode(presence)))
+        self._outbox.append(Send(wire.encode(presence)))
 
     def _take(self, note: Presence | Lobby | Chat, link: str | None, now: float) -> bool:
-        rate = limits.CHATS_A_SECOND if isinstance(note, Chat) else _NOTES_A_SECOND
+        rate = _NOTES_A_SECOND[type(note)]
+        burst = rate if note.author == self.key else rate * _SECONDS_OF_BURST
         allowance = self._allowances.setdefault(
-            (note.author, type(note)), Allowance(rate, rate, now)
+            (note.author, type(note)), Allowance(rate, burst, now)
         )
         if not allowance.spend(now):
             return False
@@ -219,8 +223,8 @@ class Foyer:
             member = self.gathering.member(note.author) or Member(self.key, self.me.name, ())
             # A spectator may share a player's name, and must not pass for that player.
             mark = "" if any(not seat.added for seat in member.seats) else " (watching)"
-            self.outbox.append(Said(self.name_of(member) + mark, note.text))
+            self._outbox.append(Said(self.name_of(member) + mark, note.text))
         else:
             self.gathering.take(note, now)
-        self.outbox.append(Send(wire.encode(note), but=link))
+        self._outbox.append(Send(wire.encode(note), but=link))
         return True

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from shithead_lan import limits
-from shithead_lan.table.messages import Lobby, Member, Presence
+from shithead_lan.table.messages import Lobby, Member, Presence, Refusal
 from shithead_lan.table.terms import check_table
 
 
@@ -27,6 +27,10 @@ class Gathering:
     def member(self, key: str) -> Member | None:
         return next((member for member in self.members if member.key == key), None)
 
+    def refusal_of(self, key: str) -> Refusal | None:
+        refused = self.lobby.refused if self.lobby else ()
+        return next((refusal for refusal in refused if refusal.key == key), None)
+
     def wake(self, now: float) -> None:
         self._awake_since = now
 
@@ -48,9 +52,9 @@ class Gathering:
             return False
         if isinstance(message, Lobby):
             # A newcomer takes the first host that it hears of on trust.
-            return not self.lobby or author == self.lobby.author or author in self.lobby.heirs
+            return not self.lobby or author in self._possible_hosts()
         if held or author == link or self._is_listed(author):
-            return author != self._key
+            return True
         via = self.member(link)
         return bool(via and via.seats) and len(self.presences) < limits.LINKS
 
@@ -78,16 +82,30 @@ class Gathering:
         """Follow the best claim to be host. Returns who should host, or None if nobody can."""
         assert self.lobby
         heirs = [key for key in self.lobby.heirs if self.is_here(key, now)]
-        following = {key: self.presences[key].host for key in heirs if key in self.presences}
-        claims = [key for key in heirs if following.get(key) == key and key in self._lobbies]
-        if self.lobby.author not in claims and self.is_here(self.lobby.author, now):
-            claims.insert(0, self.lobby.author)
+        claims = [key for key in self._possible_hosts() if self._claims_to_host(key, now)]
         if not claims:
             return heirs[0] if heirs else None
-        # After a split there may be two. The larger following wins, and then the earlier heir.
-        self.lobby = self._lobbies[max(claims, key=list(following.values()).count)]
-        return self.lobby.author
+        # After a split there may be two. The larger following wins, then the table that has
+        # played on, and then the earlier heir.
+        followed = [self._host_of(key) for key in heirs]
+        host = max(claims, key=lambda key: (followed.count(key), self._lobbies[key].number))
+        self.lobby = self._lobbies[host]
+        return host
+
+    def _possible_hosts(self) -> list[str]:
+        """An heir may follow somebody who came while this peer was away."""
+        if self.lobby is None:
+            return []
+        followed = filter(None, map(self._host_of, self.lobby.heirs))
+        return list(dict.fromkeys([*self.lobby.heirs, self.lobby.author, *followed]))
+
+    def _host_of(self, key: str) -> str | None:
+        if self.lobby and (key == self._key or key not in self.presences):
+            return self.lobby.author
+        return self.presences[key].host
+
+    def _claims_to_host(self, key: str, now: float) -> bool:
+        return key in self._lobbies and self.is_here(key, now) and self._host_of(key) in (key, None)
 
     def _is_listed(self, key: str) -> bool:
-        lobby = self.lobby
-        return bool(lobby and (key == lobby.author or key in lobby.heirs or self.member(key)))
+        return self.member(key) is not None or key in self._possible_hosts()

@@ -15,6 +15,10 @@ def seat_count(members: Iterable[Member]) -> int:
     return sum(len(member.seats) for member in members)
 
 
+def has_person(members: Iterable[Member]) -> bool:
+    return any(seat.bot is None for member in members for seat in member.seats)
+
+
 def capacity(lobby: Lobby) -> int:
     return lobby.starts_at or MOST_SEATS
 
@@ -55,8 +59,11 @@ def without(lobby: Lobby, key: str) -> Lobby:
     )
 
 
-def ready_members(gathering: Gathering, now: float) -> list[Member]:
-    """Those with seats who have seen these settings and want to play under them."""
+def ready_members(gathering: Gathering, used: Collection[str], now: float) -> list[Member]:
+    """Those with seats who have seen these settings and want to play under them.
+
+    A presence whose nonce has been `used` was meant for the game before.
+    """
     assert gathering.lobby
     settings = wire.digest(gathering.lobby.settings)
     return [
@@ -65,6 +72,7 @@ def ready_members(gathering: Gathering, now: float) -> list[Member]:
         if (presence := gathering.presences.get(member.key))
         and gathering.is_here(member.key, now)
         and member.seats
+        and presence.nonce not in used
         and (presence.ready, presence.seats) == (settings, member.seats)
     ]
 

@@ -1,5 +1,6 @@
 """Turns the state of a room into a scene, and its changes into news."""
 
+import math
 from collections.abc import Callable, Sequence
 
 import msgspec
@@ -22,8 +23,11 @@ from shithead_lan.table.scene import (
     Tally,
 )
 from shithead_lan.table.terms import players_of
+from shithead_lan.text import counted
 
 _AWAY_AFTER_PULSES = 3
+_MOVES_TO_RECALL = 6
+_LONGEST_CATCHING_UP_SECONDS = 10
 
 
 class Stagehand:
@@ -41,6 +45,7 @@ class Stagehand:
         self._named_cheats: set[int] = set()
         self._away: set[int] = set()
         self._names: dict[str, str] | None = None
+        self._behind_since: float | None = None
 
     def began(self, peer: Peer, now: float) -> None:
         seats = [] if peer.me is None else peer.terms.seats_of([peer.me])
@@ -48,6 +53,22 @@ class Stagehand:
         self._shown, self._result, self._dealing_since = peer, None, now
         self.is_dealt, self._dealt_epoch = False, None
         self._named_cheats, self._away = set(), set()
+
+    def fall_behind(self, now: float) -> None:
+        """What comes next is old news, and only the end of it is worth telling."""
+        self._behind_since = now
+
+    def is_catching_up(self, now: float) -> bool:
+        if self._behind_since is None:
+            return False
+        is_patient = now - self._behind_since < _LONGEST_CATCHING_UP_SECONDS
+        if is_patient and self._shown and not self._result and _is_behind(self._shown):
+            return True
+        happenings = [i for i, news in enumerate(self.news) if isinstance(news, Happened)]
+        stale = set(happenings[:-_MOVES_TO_RECALL])
+        self.news = [news for i, news in enumerate(self.news) if i not in stale]
+        self._behind_since = None
+        return False
 
     def advanced(self, node: Node, events: Sequence[Event], now: float) -> None:
         ledger, deck = node.ledger, node.ledger.game.deck
@@ -116,7 +137,8 @@ class Stagehand:
         )
 
     def _chairs(self, members: Sequence[Member]) -> tuple[Chair, ...]:
-        foyer, presences = self._room.foyer, self._room.gathering.presences
+        foyer = self._room.foyer
+        host = foyer.lobby.author if foyer.lobby else None
         seats = [(member, seat) for member in members for seat in member.seats]
         return tuple(
             Chair(
@@ -125,15 +147,20 @@ class Stagehand:
                 bot=seat.bot,
                 run_by=foyer.name_of(member) if seat.added else None,
                 mine=member.key == foyer.key,
-                hosts=not seat.added
-                and foyer.lobby is not None
-                and member.key == foyer.lobby.author,
-                ready=member.key in presences and presences[member.key].ready is not None,
+                hosts=member.key == host and not seat.added,
+                ready=self._is_ready(member.key),
                 is_it=seat.it_since is not None,
                 tally=self._tally(player.id),
             )
             for (member, seat), player in zip(seats, players_of(members), strict=True)
         )
+
+    def _is_ready(self, key: str) -> bool:
+        """A person who has said "again" is not asked once more while reading new rules."""
+        foyer, presence = self._room.foyer, self._room.gathering.presences.get(key)
+        if key == foyer.key:
+            return foyer.me.wants_game
+        return presence is not None and presence.ready is not None
 
     def _attending(self, chair: Chair, peer: Peer, number: int) -> Chair:
         if number in peer.attendance.gone:
@@ -160,7 +187,8 @@ class Stagehand:
         self._tell_of_cheats(peer)
         name_of, gone = peer.terms.name_of, peer.attendance.gone
         away = peer.attendance.silent(_AWAY_AFTER_PULSES * peer.pulse, now) - gone
-        held = f"The seat is held for {peer.terms.grace:g} seconds."
+        away = {number for number in away if peer.terms.keys[number] != self._room.foyer.key}
+        held = f"The seat is held for {counted(math.ceil(peer.terms.grace), 'second')}."
         self._say([f"{name_of(p)} is not answering. {held}" for p in sorted(away - self._away)])
         self._say([f"{name_of(p)} is back." for p in sorted(self._away - away - gone)])
         self._away = away
@@ -174,11 +202,18 @@ class Stagehand:
         assert self._shown
         assert node.parent
         self._tell_of_cheats(self._shown)
+        terms = node.ledger.terms
         for number in sorted(node.ledger.dropped - node.parent.ledger.dropped):
-            self._say([f"The game goes on without {node.ledger.terms.name_of(number)}."])
+            if terms.keys[number] != self._room.foyer.key:
+                self._say([f"The game goes on without {terms.name_of(number)}."])
 
     def _say(self, sentences: list[str]) -> None:
         self.news += map(Notice, sentences)
+
+
+def _is_behind(peer: Peer) -> bool:
+    heads = [heartbeat.head for heartbeat in peer.attendance.heartbeats.values()]
+    return not heads or any(head not in peer.log.nodes for head in heads)
 
 
 def _drop_vote(peer: Peer, now: float) -> DropVote | None:
