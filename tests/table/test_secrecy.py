@@ -20,7 +20,7 @@ VICTIM = 1
 
 
 class Observer:
-    """Has the whole log and the secrets of every peer but one, and tries every key on every slot."""
+    """Has the whole log and all secrets but one peer's, and tries every key on every slot."""
 
     def __init__(self, world):
         self.nodes = chain(world.players[VICTIM])
