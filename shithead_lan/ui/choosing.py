@@ -29,10 +29,8 @@ def fitting_now(scene: Scene, view: View) -> frozenset[Card]:
 
 
 def check_choice(scene: Scene, move: Move) -> None:
-    """Raises IllegalMove with the reason. Everybody prepares at once, whoever's turn it is."""
-    view = my_view(scene)
-    mine = msgspec.structs.replace(view, turn=view.seat)
-    check_move(rulebook(scene.rules), imagine(mine), move)
+    """Raises IllegalMove with the reason."""
+    check_move(rulebook(scene.rules), imagine(my_view(scene)), move)
 
 
 def my_view(scene: Scene) -> View:
@@ -46,7 +44,8 @@ def my_view(scene: Scene) -> View:
         raise IllegalMove("a bot is playing your seat")
     if not scene.legal:
         raise IllegalMove("it is not your turn")
-    return view
+    # Everybody prepares at once, whoever's turn the referee says it is.
+    return msgspec.structs.replace(view, turn=view.seat)
 
 
 def is_needless_pick_up(legal: Sequence[Move], move: Move) -> bool:

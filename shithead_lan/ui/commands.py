@@ -7,6 +7,7 @@ from shithead_lan.table import intents
 from shithead_lan.table.intents import Intent
 from shithead_lan.table.scene import Scene
 from shithead_lan.text import quoted
+from shithead_lan.ui.table_talk import names_in_lobby
 from shithead_lan.ui.typed_moves import read_move, read_seat
 
 # What a face answers by itself, without troubling the table.
@@ -60,9 +61,14 @@ _BETWEEN_GAMES: dict[str, Intent | Ask] = {
 }
 
 
-def is_timeless(line: str) -> bool:
-    """Whether a piped line can be used without waiting for something to decide."""
-    return _split(line)[0] in ("say", "help", "quit", "exit", "leave", "stay", "bot")
+def needs_no_decision(line: str, scene: Scene) -> bool:
+    """Whether a piped line can be used now, although there is nothing to decide."""
+    word = _split(line)[0]
+    if word in ("add", "remove", "rules"):
+        return scene.stage == "lobby" or (word == "rules" and scene.stage != "searching")
+    if word == "say":
+        return scene.stage != "searching"
+    return word in ("help", "quit", "exit", "leave", "stay", "bot")
 
 
 def read_line(scene: Scene, line: str) -> Intent | Ask:
@@ -79,7 +85,7 @@ def read_line(scene: Scene, line: str) -> Intent | Ask:
         case "rules":
             return intents.SetRules(rest)
         case "remove":
-            return intents.Remove(read_seat([chair.name for chair in scene.lobby], rest))
+            return intents.Remove(read_seat(names_in_lobby(scene), rest))
     if scene.stage == "over" and whole in _BETWEEN_GAMES:
         return _BETWEEN_GAMES[whole]
     if scene.stage in ("lobby", "over"):

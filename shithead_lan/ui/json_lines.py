@@ -11,7 +11,7 @@ from shithead_lan.table.result import Player
 from shithead_lan.table.scene import Dealt, Finished, Happened, Hint, News, Notice, Refused, Scene
 from shithead_lan.text import tidy
 from shithead_lan.ui import json_messages as lines
-from shithead_lan.ui.choosing import check_choice, is_new_decision
+from shithead_lan.ui.choosing import check_choice, is_new_decision, my_view
 from shithead_lan.ui.commands import HELP, read_line
 from shithead_lan.ui.face import Evening
 from shithead_lan.ui.line_face import run_lines
@@ -72,7 +72,8 @@ class JsonFace:
 
     def _describe(self, scene: Scene) -> None:
         if scene.view and scene.stage == "playing":
-            self._write(lines.TurnLine(scene.game, scene.view, scene.legal))
+            view = my_view(scene) if scene.legal else scene.view
+            self._write(lines.TurnLine(scene.game, view, scene.legal))
         else:
             self._write(_lobby(scene))
 

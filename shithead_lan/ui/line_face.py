@@ -9,7 +9,7 @@ import trio
 from shithead_lan.errors import Failure
 from shithead_lan.table.intents import AskForHint, Choose, Intent, Leave, Start
 from shithead_lan.table.scene import Happened, Hint, Refused, Scene
-from shithead_lan.ui.commands import is_timeless
+from shithead_lan.ui.commands import needs_no_decision
 from shithead_lan.ui.face import Evening
 from shithead_lan.ui.sitting import Sitting, failures_ungrouped, stop_signals
 from shithead_lan.ui.streams import (
@@ -122,13 +122,15 @@ class _Driver:
         if not source.is_terminal:
             with trio.move_on_after(_SETTLE_SECONDS):
                 await self._until(_has_decision)
+        # A bot that was asked to finish the game needs no input.
+        await self._until(lambda scene: not scene.autopilot)
         return self._leave("The input ended")
 
     async def _use(self, line: str, piped: bool) -> None:
         if len(line) > LONGEST_LINE:
             return self._face.say(f"A line may have at most {LONGEST_LINE} characters.")
-        if piped and not is_timeless(line):
-            await self._until(_has_decision)
+        if piped:
+            await self._until(lambda scene: _has_decision(scene) or needs_no_decision(line, scene))
         before = self._sitting.scene
         if (intent := self._face.hear(before, line)) is None:
             return None

@@ -65,6 +65,11 @@ def about(chair: Chair, scene: Scene) -> list[str]:
     return [note for note, applies in notes.items() if applies]
 
 
+def names_in_lobby(scene: Scene) -> list[str]:
+    """In the order in which `Remove` counts them."""
+    return [*(chair.name for chair in scene.lobby), *scene.watchers]
+
+
 def _is_awaited(chair: Chair, scene: Scene) -> bool:
     """Before a first game everybody is ready within a moment, without being asked."""
     return not chair.ready and (scene.stage == "over" or chair.tally.games > 0)

@@ -101,7 +101,7 @@ def terminal(tmp_path):
 
 
 def test_two_people_finish_a_game_and_a_rematch(terminal):
-    table = ["--table", uuid.uuid4().hex, "--set", "stalemate_after=30"]
+    table = ["--table", uuid.uuid4().hex, "--set", "stalemate_after=20"]
     ann = terminal("host", "--name", "Ann", *table, *LOOPBACK)
     wait([ann], "Waiting for somebody")
     address = re.search(r"join (127\.0\.0\.1\S*)", ann.text)[1]

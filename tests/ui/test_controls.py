@@ -81,6 +81,7 @@ CHANCE = mine("4C", rules=replace(preset("classic"), chance=True), pile="5C", st
         (LOBBY, "ctrl+c", [intents.Leave()]),
         (LOBBY, "b 3 x 1 enter", [intents.AddBot("expert"), intents.Remove(1), intents.Start()]),
         (LOBBY, "e 3 e f x enter", [intents.SetRules("chaos"), intents.SetRules("x")]),
+        (replace(LOBBY, watchers=("Dee",)), "x up enter", [intents.Remove(3)]),
         (replace(LOBBY, hosting=False), "enter e x", []),
         (ended(TURN), "enter r", [intents.Rematch()]),
     ],

@@ -171,6 +171,27 @@ def test_the_end_of_input_in_mid_game_leaves_and_fails(piped):
     assert evening.heard == [intents.Leave()]
 
 
+def test_a_bot_that_was_asked_to_finish_does_so_after_the_input_ends(piped, monkeypatch):
+    async def evening(show, incoming):
+        show(TURN)
+        assert await incoming.receive() == intents.LetBotFinish()
+        show(replace(TURN, legal=(), autopilot=True))
+        await trio.sleep(0.3)
+        with pytest.raises(trio.WouldBlock):
+            incoming.receive_nowait()
+
+    monkeypatch.setattr("shithead_lan.ui.line_face._SETTLE_SECONDS", 0.01)
+    piped("quit", "bot")
+    run_plain(evening, Look(), attended=True)
+
+
+def test_a_guest_can_pipe_in_lobby_commands(piped):
+    evening = Answering(replace(LOBBY, hosting=False))
+    piped("add random", "say hi", "quit")
+    run_plain(evening, Look(), attended=True)
+    assert evening.heard == [intents.AddBot("random"), intents.Say("hi"), intents.Leave()]
+
+
 def test_a_host_that_nobody_can_tell_to_start_fails(piped):
     piped("add greedy")
     with pytest.raises(Failure, match="--players"):

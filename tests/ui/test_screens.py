@@ -187,7 +187,18 @@ def test_a_warning_from_before_the_deal_is_still_there_while_i_prepare():
 
 
 def test_markup_in_names_and_chat_stays_text():
-    assert "<[bold]x> [red]hi[/]" in "\n".join(painted(page_at(CROWDED)))
+    page = page_at(CROWDED)
+    assert "<[bold]x> [red]hi[/]" in "\n".join(painted(page))
+    page.press("l")
+    assert "│  <[bold]x> [red]hi[/]" in "\n".join(painted(page))
+
+
+def test_help_has_the_rules_in_use_and_scrolls_to_the_keys():
+    page = page_at(TURN)
+    page.press("?")
+    assert "9: the next card must be lower." in "\n".join(painted(page))
+    page.press("pagedown")
+    assert "look back over the game" in "\n".join(painted(page))
 
 
 @pytest.mark.parametrize("count", [1, 3, 7, 10, 14, 20, 30, 60, 100])

@@ -1,6 +1,7 @@
 import random
 
 import pytest
+from msgspec.structs import replace
 
 from shithead_lan.game.moves import Blind, Chance, IllegalMove, Nominate, PickUp, Play, Prepare
 from shithead_lan.table import intents
@@ -71,6 +72,7 @@ def test_a_refusal_says_why(scene, line, why):
         (TURN, "drop", intents.VoteToDrop()),
         (LOBBY, "add python My Bot.py", intents.AddBot("python My Bot.py")),
         (LOBBY, "remove robo", intents.Remove(2)),
+        (replace(LOBBY, watchers=("Dee",)), "remove dee", intents.Remove(3)),
         (LOBBY, "rules chaos", intents.SetRules("chaos")),
         (ended(TURN), "y", intents.Rematch()),
         (ended(TURN), "q", "quit"),

@@ -24,8 +24,9 @@ _KEYS = (
 
 
 def help_dialog(rules: Rules) -> Dialog:
-    special = [f"# These rules: {rules.name}", *explain(rules)]
-    return Dialog("Help", [*special, "", "# How to play", *HOW_TO_PLAY, "", "# Keys", *_KEYS])
+    special, general, keys = headings = f"These rules: {rules.name}", "How to play", "Keys"
+    lines = [special, *explain(rules), "", general, *HOW_TO_PLAY, "", keys, *_KEYS]
+    return Dialog("Help", lines, headings=headings)
 
 
 def leave_dialog(scene: Scene, send: Callable[[Intent], None]) -> Dialog:

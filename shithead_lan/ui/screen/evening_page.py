@@ -7,7 +7,7 @@ from functools import partial
 from shithead_lan import limits
 from shithead_lan.table import intents
 from shithead_lan.table.intents import Intent
-from shithead_lan.table.scene import Chair, Scene
+from shithead_lan.table.scene import Scene
 from shithead_lan.ui.face import Evening
 from shithead_lan.ui.screen.backstage import Backstage
 from shithead_lan.ui.screen.canvas import Action, Box, Canvas
@@ -20,7 +20,7 @@ from shithead_lan.ui.screen.present import Present
 from shithead_lan.ui.screen.result_view import paint_result
 from shithead_lan.ui.screen.seats import way
 from shithead_lan.ui.sitting import Sitting
-from shithead_lan.ui.table_talk import in_game, lobby_status, wants_rematch_answer
+from shithead_lan.ui.table_talk import in_game, lobby_status, names_in_lobby, wants_rematch_answer
 
 _MOST_SCENES_WAITING = 4096
 _LONGEST_PATH = 1000
@@ -195,27 +195,30 @@ class EveningPage(Page):
         if scene.hosting:
             name = scene.next_rules.name
             buttons.append(Button("e", "rules", lambda: self.open(rules_dialog(name, use, file))))
-        if removable := [
-            c for c in scene.lobby if (c.run_by and c.mine) or (scene.hosting and not c.hosts)
-        ]:
-            buttons.append(Button("x", "remove", partial(self._ask_whom, removable)))
+        if names := _removable(scene):
+            buttons.append(Button("x", "remove", partial(self._ask_whom, names)))
         return buttons
 
-    def _ask_whom(self, chairs: list[Chair]) -> None:
+    def _ask_whom(self, names: list[str]) -> None:
         answers = [
-            Button(str(number), chair.name, partial(self._remove, chair))
-            for number, chair in enumerate(chairs, 1)
+            Button(str(number), name, partial(self._remove, name))
+            for number, name in enumerate(names, 1)
         ]
-        self.open(Dialog("Remove whom?", [], answers, at=len(answers) - 1))
+        self.open(Dialog("Remove whom?", [], answers))
 
-    def _remove(self, chair: Chair) -> None:
+    def _remove(self, name: str) -> None:
         # Seats are numbered afresh whenever somebody comes or goes.
-        for seat, sitting in enumerate(self.sitting.scene.lobby):
-            if (sitting.id, sitting.name) == (chair.id, chair.name):
-                self._send(intents.Remove(seat))
+        if name in (names := names_in_lobby(self.sitting.scene)):
+            self._send(intents.Remove(names.index(name)))
 
     def _turn_over(self) -> None:
         self._seats_shown = not self._seats_shown
+
+
+def _removable(scene: Scene) -> list[str]:
+    """My own bots; and for the host, everybody else."""
+    names = [c.name for c in scene.lobby if (c.run_by if c.mine else scene.hosting)]
+    return [*names, *scene.watchers] if scene.hosting else names
 
 
 def _moves_by_itself(scene: Scene) -> bool:

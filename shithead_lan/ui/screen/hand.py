@@ -3,6 +3,7 @@
 from functools import partial
 
 from shithead_lan.game.cards import RANK_OF
+from shithead_lan.game.explanation import power_label
 from shithead_lan.game.moves import Blind, Nominate, Play
 from shithead_lan.game.view import View
 from shithead_lan.text import counted
@@ -36,9 +37,9 @@ def paint_mine(deck: Deck, box: Box, present: Present, view: View, controls: Con
 
 
 def _label(narrator: Narrator, cards: Cards) -> str:
-    """The last power is the most telling one: a ten is magic, but above all it burns."""
+    """The most telling power: a ten is magic, but above all it burns."""
     powers = max(map(narrator.powers, cards), key=len)
-    return powers[-1] if powers else ""
+    return min(powers, key=lambda label: label == power_label("wild"), default="")
 
 
 def _paint_hand(

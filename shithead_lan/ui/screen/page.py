@@ -42,13 +42,14 @@ class Typing:
 
 @dataclass
 class Dialog:
-    """A question with answers, or with none a text to scroll. `# ` marks a heading."""
+    """A question with answers, or with none a text to scroll."""
 
     title: str
     lines: Sequence[str]
     answers: Sequence[Button] = ()
     # The answer that Enter gives, or the first line shown.
     at: int = 0
+    headings: Sequence[str] = ()
 
 
 class Page:
@@ -163,8 +164,8 @@ class Page:
             lines = lines[dialog.at :][: box.height - 2]
         y = box.y + 1 + bool(labels)
         for row, line in enumerate(lines, y):
-            ink = palette.accent if line.startswith("# ") else palette.tones["plain"]
-            canvas.put(box.x + 3, row, line.removeprefix("# "), ink)
+            ink = palette.accent if line in dialog.headings else palette.tones["plain"]
+            canvas.put(box.x + 3, row, line, ink)
         self._paint_answers(
             canvas, dialog, Box(box.x + 2, y + len(lines) + bool(lines), width - 4, 1)
         )
@@ -173,8 +174,10 @@ class Page:
         canvas.put(1, whole.bottom - 1, more + advice)
 
     def _paint_answers(self, canvas: Canvas, dialog: Dialog, first: Box) -> None:
-        for number, answer in enumerate(dialog.answers):
-            row = first._replace(y=first.y + number)
+        room = max(1, canvas.box.bottom - 2 - first.y)
+        skipped = max(0, dialog.at - room + 1)
+        for number, answer in enumerate(dialog.answers[skipped:][:room], skipped):
+            row = first._replace(y=first.y + number - skipped)
             paint_option(canvas, row, f"{answer.cap:<3} {answer.label}", number == dialog.at)
             canvas.on_click(row, partial(self._answer, answer))
 

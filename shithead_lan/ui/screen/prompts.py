@@ -4,7 +4,6 @@ from shithead_lan.game.moves import Blind, Nominate, PickUp
 from shithead_lan.game.view import View
 from shithead_lan.limits import NAME_CHARACTERS
 from shithead_lan.table.scene import Scene
-from shithead_lan.text import listed
 from shithead_lan.ui.screen.canvas import Box, Canvas, Span
 from shithead_lan.ui.screen.present import Present
 from shithead_lan.ui.screen.selection import Swap
@@ -76,7 +75,7 @@ def remark(present: Present) -> Told:
     if move := present.selection.move(scene):
         cards = getattr(move, "cards", ())
         powers = dict.fromkeys(power for card in cards for power in narrator.powers(card))
-        note = f" ({listed(powers)})" if powers and not isinstance(move, PickUp) else ""
+        note = f" ({', '.join(powers)})" if powers and not isinstance(move, PickUp) else ""
         return Told(f"Enter: {narrator.move(move)}{note}")
     return Told(scene.status or ("A bot is playing your seat." if scene.autopilot else ""), "quiet")
 
