@@ -79,12 +79,13 @@ def to_resume(seats: Seats, interface: str | None) -> Plan:
 
 
 def _plan(goal: Goal, seats: Seats, reach: Reach) -> Plan:
-    if seats.watch and seats.bot:
+    if seats.watch and seats.bot is not None:
         raise BadUsage("With --watch there is no seat for --bot to play. Use --add-bot instead.")
     if len(seats.added_bots) + (not seats.watch) > MOST_SEATS:
         raise BadUsage(f"A table has at most {MOST_SEATS} seats. Add fewer bots.")
     if not 0 < seats.bot_seconds <= limits.LONGEST_TIMER_SECONDS:
         raise BadUsage("--bot-seconds must be more than 0 and at most a day, such as 0.5 or 5.")
+    has_terminal = sys.stdin is not None and sys.stdin.isatty()
     warnings: list[str] = []
     if seats.name is None:
         name = last_name(warnings.append)
@@ -97,8 +98,7 @@ def _plan(goal: Goal, seats: Seats, reach: Reach) -> Plan:
         bot=seats.bot,
         added_bots=tuple(seats.added_bots),
         watch=seats.watch,
-        attended=seats.bot is None
-        and (not seats.watch or (bool(sys.stdin) and sys.stdin.isatty())),
+        attended=has_terminal if seats.watch else seats.bot is None,
         bot_seconds=seats.bot_seconds,
         bot_log=seats.bot_log,
         interface=reach.interface,

@@ -122,7 +122,8 @@ class _Evening:
     async def _seats(self) -> Lineup:
         plan, lineup = self._plan, Lineup(self._keeper.identity.signer.key)
         if not plan.watch:
-            lineup.seat_own(plan.name, await self._start_bot(plan.bot) if plan.bot else None)
+            bot = None if plan.bot is None else await self._start_bot(plan.bot)
+            lineup.seat_own(plan.name, bot)
         for command in plan.added_bots:
             lineup.add(await self._start_bot(command))
         return lineup
@@ -130,7 +131,7 @@ class _Evening:
     async def _same_seats(self, game: Unfinished) -> Lineup:
         lineup = Lineup(game.opening.key)
         for seat, command in zip(game.member.seats, game.opening.bots, strict=True):
-            if not seat.added and self._plan.bot:
+            if not seat.added and self._plan.bot is not None:
                 bot: BotSeat | None = await self._start_bot(self._plan.bot)
             else:
                 bot = await self._restart_bot(command) if command else None

@@ -61,7 +61,8 @@ class Requests:
                     raise Failure("A game needs two seats. Wait for somebody, or add a bot.")
                 self._room.agenda.start_now(now)
             case intents.Rematch():
-                self._lobby()
+                if self._room.games.is_playing:
+                    raise Failure("Finish this game first.")
                 self._foyer.me.wants_game = True
             case intents.AddBot(bot):
                 await self._add_bot(bot)
@@ -74,9 +75,9 @@ class Requests:
             case intents.VoteToDrop():
                 if self._loop.stagehand.scene(now).drop_vote is None:
                     raise Failure("Nobody has kept the table waiting long enough to be dropped.")
-                self._game().votes_to_drop = True
+                self._game().vigil.votes_to_drop = True
             case intents.GoOn():
-                self._game().goes_on = True
+                self._game().vigil.goes_on = True
             case intents.LetBotFinish():
                 self._person().autopilot = self._loop.leave_after_game = True
 

@@ -3,13 +3,16 @@
 import codecs
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from functools import partial
 from itertools import count
 from pathlib import Path
+from typing import BinaryIO
 
 from shithead_lan import limits
 from shithead_lan.errors import Failure
 from shithead_lan.store import files
-from shithead_lan.table.log import Log, Node
+from shithead_lan.table.log import Log
+from shithead_lan.table.node import Node
 from shithead_lan.table.record import RECORD_VERSION, BadRecord, record_lines
 
 
@@ -38,18 +41,19 @@ def latest_record() -> Path:
 
 
 def read_lines(path: Path) -> Iterator[bytes]:
+    """As an editor may have left them: a byte order mark, CRLF and blank lines at the end go."""
     try:
         with path.open("rb") as file:
-            for number in count(1):
-                line = file.readline(limits.RECORD_LINE_BYTES + 1)
+            first_blank = None
+            for number, line in enumerate(iter(partial(_read_line, file), b""), 1):
                 if len(line) > limits.RECORD_LINE_BYTES:
                     raise BadRecord(number, "it is longer than any line of a record")
-                if not line:
-                    return
-                if number == 1:
-                    line = line.removeprefix(codecs.BOM_UTF8)
-                    files.refuse_later_version(line, RECORD_VERSION)
-                yield line.rstrip(b"\r\n")
+                if not line.strip():
+                    first_blank = first_blank or number
+                elif first_blank:
+                    raise BadRecord(first_blank, "it is blank")
+                else:
+                    yield (_checked_opening(line) if number == 1 else line).rstrip(b"\r\n")
     except files.TooNew as too_new:
         raise Failure(f"{files.shown(path)} {too_new}. {too_new.advice}") from None
     except OSError as error:
@@ -57,6 +61,18 @@ def read_lines(path: Path) -> Iterator[bytes]:
             f"Cannot read {files.shown(path)}: {error.strerror}. "
             f"Records of games played here are in {files.shown(_folder())}."
         ) from None
+
+
+def _read_line(file: BinaryIO) -> bytes:
+    return file.readline(limits.RECORD_LINE_BYTES + 1)
+
+
+def _checked_opening(line: bytes) -> bytes:
+    if line.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise BadRecord(1, "it was saved as UTF-16, and a record is UTF-8")
+    line = line.removeprefix(codecs.BOM_UTF8)
+    files.refuse_later_version(line, RECORD_VERSION)
+    return line
 
 
 def _folder() -> Path:

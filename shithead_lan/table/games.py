@@ -84,7 +84,7 @@ class Games:
         self._tell(Send(wire.encode(start), but=link))
         if is_invited and not secrets:
             # Its offer changed on the way. Saying so saves the others from waiting.
-            goodbye = Goodbye(game=peer.terms.id, gone=(), author=self._foyer.key)
+            goodbye = Goodbye(game=peer.terms.id, head=peer.terms.id, author=self._foyer.key)
             peer.receive(self._foyer.key, self._signer.sign(goodbye), now)
             self._foyer.renew_nonce()
 

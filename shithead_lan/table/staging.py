@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 import msgspec
 
 from shithead_lan.game.events import Event, seen_by
-from shithead_lan.table.log import Node
 from shithead_lan.table.messages import Member
+from shithead_lan.table.node import Node
 from shithead_lan.table.peer import Peer
 from shithead_lan.table.result import Result
 from shithead_lan.table.room import Room
@@ -132,7 +132,7 @@ class Stagehand:
             shuffling=shuffling,
             view=peer.view(self.seat) if self.is_dealt else None,
             drop_vote=_drop_vote(peer, now),
-            cut_off=peer.attendance.is_cut_off and not (peer.goes_on or self._result),
+            cut_off=peer.attendance.is_cut_off and not (peer.vigil.goes_on or self._result),
             result=self._result,
         )
 
@@ -221,9 +221,9 @@ def _drop_vote(peer: Peer, now: float) -> DropVote | None:
     if due is None or due.seat is None or peer.me in (None, due.peer) or peer.is_frozen:
         return None
     if (
-        now - peer.waiting_since < peer.terms.grace
+        now - peer.vigil.waiting_since < peer.terms.grace
         or attendance.silent(peer.terms.grace, now) - attendance.gone
     ):
         return None
     votes = len(attendance.suspecting(due.peer))
-    return DropVote(due.seat, votes, len(attendance.stayers) - 1, peer.votes_to_drop)
+    return DropVote(due.seat, votes, len(attendance.stayers) - 1, peer.vigil.votes_to_drop)

@@ -11,6 +11,7 @@ from pathlib import Path
 PATIENCE_SECONDS = 90
 COMMAND = [sys.executable, "-m", "shithead_lan"]
 STARTER = f'"{sys.executable}" "{Path(__file__).parents[2] / "bots" / "starter.py"}"'
+SHORT_GAMES = ["--set", "stalemate_after=8"]
 
 
 class Process:
@@ -139,3 +140,7 @@ def agreed_result(*processes, game=1):
 
 def names(result, seats):
     return [result["players"][seat]["name"] for seat in seats]
+
+
+def secrets_kept(process):
+    return list(process.home.glob("unfinished/*"))

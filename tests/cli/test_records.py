@@ -1,0 +1,89 @@
+"""`verify`, `replay` and `scores`, on what version 1 wrote."""
+
+import json
+
+import pytest
+
+from tests.cli import in_process
+from tests.store.data_folder import SAMPLES, change_first_line, fill
+
+home, run = in_process.home, in_process.run
+
+LINES = (SAMPLES / "record-v1.jsonl").read_bytes().splitlines(keepends=True)
+# The first lines are the header, the start and three commitments.
+SPOILT = {
+    "edited": ([LINES[0], LINES[1].replace(b"Bo", b"Jo"), *LINES[2:]], 2),
+    "added to": ([*LINES[:2], b'{"x":1,' + LINES[2][1:], *LINES[3:]], 3),
+    "reordered": ([*LINES[:3], LINES[4], LINES[3], *LINES[5:]], 4),
+    "missing a line": ([*LINES[:2], *LINES[3:]], 3),
+    "cut short": (LINES[:5], 6),
+    "cut in a line": ([*LINES[:4], LINES[4][:50]], 5),
+    "with a gap": ([*LINES[:3], b"\n", *LINES[3:]], 4),
+    "empty": ([], 1),
+}
+
+
+def objects(ran):
+    return [json.loads(line) for line in ran.out.splitlines()]
+
+
+def test_a_clean_record_gives_the_result_that_was_scored_at_the_time(run):
+    scored = json.loads((SAMPLES / "scores-v1.jsonl").read_text().splitlines()[0])["result"]
+    ran = run("verify", SAMPLES / "record-v1.jsonl", "--json")
+    assert (ran.status, scored["audit"]) == (0, "clean")
+    assert objects(ran) == [scored | {"type": "verified", "entries": len(LINES) - 1}]
+
+
+def test_a_record_with_a_drop_verifies_and_accuses_nobody(run):
+    ran = run("verify", SAMPLES / "record-v1-drop.jsonl")
+    assert ran.status == 0
+    assert "nobody is accused" in ran.out
+    assert "3. Cy" in ran.out
+
+
+@pytest.mark.parametrize("how", SPOILT)
+def test_a_spoilt_record_fails_at_its_line(run, tmp_path, how):
+    lines, number = SPOILT[how]
+    (path := tmp_path / "record.jsonl").write_bytes(b"".join(lines))
+    ran = run("verify", path, "--json")
+    assert (ran.status, objects(ran)[0]["line"]) == (1, number)
+    assert f"line {number}:" in ran.err
+
+
+def test_a_record_that_went_through_an_editor_still_verifies(run, tmp_path):
+    text = b"".join(LINES).decode().replace("\n", "\r\n") + "\r\n"
+    (path := tmp_path / "record.jsonl").write_bytes(text.encode("utf-8-sig"))
+    assert run("verify", path).status == 0
+
+
+def test_a_record_in_utf_16_is_told_so(run, tmp_path):
+    (path := tmp_path / "record.jsonl").write_bytes(b"".join(LINES).decode().encode("utf-16"))
+    ran = run("verify", path)
+    assert ran.status == 1
+    assert "UTF-16" in ran.err
+
+
+@pytest.mark.parametrize("command", ["verify", "replay"])
+def test_a_later_record_says_to_upgrade(run, home, command):
+    fill(home)
+    change_first_line(home / "records/game.jsonl", version=2, new_key=True)
+    ran = run(command, home / "records/game.jsonl")
+    assert ran.status == 1
+    assert "Upgrade shithead-lan" in ran.err
+
+
+def test_replay_opens_every_card_of_the_last_game(run, home):
+    assert run("replay").status == 1
+    fill(home)
+    story, deal, *_, end = objects(run("replay", "--json"))
+    seats, stock = deal["position"]["seats"], deal["position"]["stock"]
+    cards = {*stock, *(c for s in seats for c in s["hand"] + s["face_up"] + s["face_down"])}
+    assert (story["players"], end["position"]["phase"]) == (["Ann", "Bo", "Cy"], "over")
+    assert len({card for card in cards if not card.startswith("?")}) == 52
+
+
+def test_scores_name_whoever_left_with_cards_as_it(run, home):
+    assert "No games yet" in run("scores").out
+    fill(home)
+    assert run("scores").out.startswith('Cy is "It".')
+    assert {line["name"] for line in objects(run("scores", "--json"))} == {"Ann", "Bo", "Cy"}

@@ -1,0 +1,46 @@
+"""What `play`, `host`, `join` and `resume` refuse before any table is opened."""
+
+import shlex
+
+import pytest
+
+from tests.cli import in_process
+from tests.store.data_folder import fill
+
+home, run = in_process.home, in_process.run
+
+
+@pytest.mark.parametrize(
+    ("command", "named"),
+    [
+        ("play --name ''", "--name"),
+        ("play --name " + "x" * 25, "--name"),
+        ("play --bot-seconds 0", "--bot-seconds"),
+        ("play --bot-seconds nan", "--bot-seconds"),
+        ("play --turn-seconds inf", "--turn-seconds"),
+        ("play --games 0", "--games"),
+        ("play --rules clasic", "classic"),
+        ("play" + " --add-bot greedy" * 8, "8 seats"),
+        ("host --players 9", "--players"),
+        ("host --players 2 --add-bot greedy --add-bot greedy", "--players"),
+        ("host --grace-seconds -1", "--grace-seconds"),
+        ("host --table '\x1b'", "--table"),
+        ("host --watch --bot greedy", "--add-bot"),
+        ("join --listen-port 70000", "--listen-port"),
+        ("join --code ''", "--code"),
+    ],
+)
+def test_a_bad_option_is_bad_usage_and_is_named(run, command, named):
+    words = shlex.split(command)
+    ran = run(*words, *([] if words[0] == "play" else ["--interface", "127.0.0.1"]))
+    assert (ran.status, ran.out) == (2, "")
+    assert named in ran.err
+
+
+def test_discarding_a_game_removes_its_secrets(run, home):
+    fill(home)
+    assert run("resume", "--discard") == (0, "Forgot game 2 at Ann's table.\n", "")
+    assert list((home / "unfinished").iterdir()) == []
+    ran = run("resume", "--interface", "127.0.0.1")
+    assert ran.status == 1
+    assert "no unfinished game" in ran.err

@@ -1,0 +1,61 @@
+"""Separate hosts on a private LAN, which find each other over mDNS alone.
+
+Each scenario runs in a process of its own, inside the LAN.
+"""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests import namespaces
+from tests.end_to_end.processes import (
+    COMMAND,
+    SHORT_GAMES,
+    STARTER,
+    Computers,
+    agreed_result,
+    names,
+)
+
+
+def seat(computers, host_options, guests, options=()):
+    def start(number, name, command, *more):
+        prefix = namespaces.on(number)
+        return computers.start(name, command, "--name", name, *options, *more, prefix=prefix)
+
+    host = start(1, "Ann", "host", "--players", 1 + len(guests), *SHORT_GAMES, *host_options)
+    return [host, *(start(number, name, "join") for number, name in enumerate(guests, 2))]
+
+
+def four_bot_programs_play_chaos(computers):
+    peers = seat(computers, ["--rules", "chaos"], ["Bo", "Cy", "Di"], ["--bot", STARTER])
+    assert agreed_result(*peers)["audit"] == "clean"
+    assert [peer.exit_status() for peer in peers] == [0] * 4
+
+
+def three_finish_after_a_kill_and_a_pulled_cable(computers):
+    ann, bo, *stayers = seat(computers, ["--grace-seconds", 8], ["Bo", "Cy", "Di", "Ed"])
+    for peer in (ann, bo, *stayers):
+        peer.held_turn()
+    ann.kill()
+    subprocess.run(["ip", "link", "set", "h2", "down"], check=True)
+    result = agreed_result(*(peer.allow() for peer in stayers))
+    assert sorted(names(result, result["departed"])) == ["Ann", "Bo"]
+    subprocess.run([*COMMAND, "verify", stayers[0].expect("result")["record"]], check=True)
+    bo.expect("notice", "cut off")
+
+
+@pytest.mark.parametrize(
+    "scenario", [four_bot_programs_play_chaos, three_finish_after_a_kill_and_a_pulled_cable]
+)
+def test_on_a_lan(scenario, tmp_path):
+    command = [sys.executable, "-m", "tests.end_to_end.test_lan", scenario.__name__, tmp_path]
+    ran = namespaces.run_on_lan(5, command, timeout=200)
+    assert ran.returncode == 0, ran.stderr
+
+
+if __name__ == "__main__":
+    with Computers(Path(sys.argv[2])) as computers:
+        globals()[sys.argv[1]](computers)
