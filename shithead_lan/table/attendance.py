@@ -47,9 +47,10 @@ class Attendance:
         suspects = self.silent(grace, now) - self.gone
         if overdue >= grace:
             suspects.update(owing)
-        if overdue >= 2 * grace and self.me not in owing:
+        if overdue >= 2 * grace and owing and self.me not in owing:
             # Or one peer could veto the drop for ever.
-            suspects.update(*(self.stayers - self.suspecting(peer) for peer in owing))
+            missing = {*owing, *self.silent(2 * grace, now)} - self.gone
+            suspects.update(*(self.stayers - self.suspecting(peer) for peer in missing))
         return frozenset(suspects - {self.me})
 
     def my_suspects(self) -> frozenset[int]:

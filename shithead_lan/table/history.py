@@ -3,45 +3,45 @@
 Fed to another peer in that order, each line finds what it depends on already there.
 """
 
-from shithead_lan.table.log import Log, Node
+from shithead_lan.table.log import Log
 from shithead_lan.table.messages import Want
+from shithead_lan.table.node import Node
 
 ENTRIES_AN_ANSWER = 200
-_TIPS_A_WANT = 24
+_TIPS_A_WANT = 32
 
 
 class History:
     def __init__(self, log: Log) -> None:
         self._log = log
-        self._lines: list[tuple[str, bytes]] = []
+        self._lines: list[tuple[str, bytes, bool]] = []
 
     def __len__(self) -> int:
         return len(self._lines)
 
-    def add(self, name: str, line: bytes) -> None:
-        self._lines.append((name, line))
+    def add(self, name: str, line: bytes, *, by_a_cheat: bool = False) -> None:
+        # A cheat's entries do not fill an answer, or it could keep the real ones out of every one.
+        self._lines.append((name, line, name in self._log.nodes and not by_a_cheat))
 
     def want(self, head: Node) -> Want:
         """Names the newest nodes and, in case those are unknown, ever older ones."""
         newest = list(self._log.nodes)[-_TIPS_A_WANT:]
         older = [node.hash for i, node in enumerate(head.lineage()) if i & (i - 1) == 0]
-        return Want(
-            self._log.terms.id, tuple(dict.fromkeys([*newest, *older, self._log.root.hash]))
-        )
+        have = dict.fromkeys([*newest, *older, self._log.root.hash])
+        return Want(self._log.terms.id, tuple(have))
 
     def answer(self, want: Want) -> list[bytes]:
-        nodes = self._log.nodes
         theirs: set[str] = set()
         for name in want.have:
-            node = nodes.get(name)
+            node = self._log.nodes.get(name)
             while node and node.hash not in theirs:
                 theirs.add(node.hash)
                 node = node.parent
         lines, entries = [], 0
-        for name, line in self._lines:
+        for name, line, counts in self._lines:
             if name not in theirs:
                 lines.append(line)
-                entries += name in nodes
+                entries += counts
                 if entries == ENTRIES_AN_ANSWER:
                     break
         return lines

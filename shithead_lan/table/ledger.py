@@ -13,7 +13,7 @@ from shithead_lan.deal.transcript import Context
 from shithead_lan.game.dealer import Dealer, choose_dealer
 from shithead_lan.game.moves import IllegalMove
 from shithead_lan.table import steps, wire
-from shithead_lan.table.messages import Drop, Entry, Freeze
+from shithead_lan.table.messages import Drop, Entry
 from shithead_lan.table.play import HiddenGame
 from shithead_lan.table.terms import Terms
 from shithead_lan.text import tidy
@@ -67,11 +67,11 @@ class Ledger:
         ledger.due = ledger._next_due()
         return ledger
 
-    def after_drop(self, drop: Drop, freezes: tuple[Freeze, ...]) -> "Ledger":
+    def after_drop(self, drop: Drop) -> "Ledger":
         ledger = self._successor(wire.digest(drop))
         ledger.dropped, ledger.void = frozenset(drop.gone), drop.void
-        ledger.cheats = self.cheats.union(*(freeze.cheats for freeze in freezes))
-        ledger.goodbyes = self.goodbyes.union(*(freeze.goodbyes for freeze in freezes))
+        ledger.cheats = self.cheats.union(drop.cheats)
+        ledger.goodbyes = self.goodbyes.union(drop.goodbyes)
         if not drop.void:
             ledger.game.leave(ledger.dropped - self.dropped, bytes.fromhex(ledger.head))
         ledger.due = ledger._next_due()
@@ -105,6 +105,8 @@ class Ledger:
         match step:
             case steps.Commit():
                 group.decode_point(step.key)
+                for committed in (step.seed, step.toss):
+                    group.split_elements(committed, 1)
                 self.commits = self.commits | {due.peer: step}
             case steps.Shuffle():
                 self._take_shuffle(context, due, step)

@@ -111,10 +111,8 @@ class Heartbeat(Signed, frozen=True, tag="heartbeat"):
 
 
 class Goodbye(Signed, frozen=True, tag="goodbye"):
-    """`gone` are those whom the author had given up on by then."""
-
     game: Hash
-    gone: Peers
+    head: Hash
 
 
 class Freeze(Signed, frozen=True, tag="freeze"):
@@ -124,7 +122,7 @@ class Freeze(Signed, frozen=True, tag="freeze"):
     head: Hash
     gone: Peers
     cheats: Peers
-    goodbyes: Peers
+    goodbyes: Annotated[tuple[Goodbye, ...], Meta(max_length=MOST_SEATS)]
 
 
 class Vote(_Part, frozen=True, tag="vote"):
@@ -204,6 +202,8 @@ class Drop(_Part, frozen=True, tag="drop"):
 
     parent: Hash
     gone: Peers
+    cheats: Peers
+    goodbyes: Peers
     void: bool
 
 

@@ -1,6 +1,7 @@
 """The result of a finished game, from its log alone."""
 
-from shithead_lan.table.log import Log, Node
+from shithead_lan.table.log import Log
+from shithead_lan.table.node import Node
 from shithead_lan.table.result import Audit, Result
 
 
@@ -14,7 +15,8 @@ def result_of(log: Log, head: Node) -> Result:
     terms, ledger = log.terms, head.ledger
     position = ledger.game.position
     cheats = {peer: log.proofs[peer].finding for peer in proven_at(log, head)} | ledger.game.liars
-    ranking = () if ledger.void else tuple(position.ranking or ())
+    # The last move fixes the result, even if somebody signs twice after it.
+    ranking = tuple(position.ranking or ())
     # If the table split, each part finished its own game, and at most one may give the title.
     is_majority = 2 * len(terms.peers - ledger.dropped) > len(terms.peers - ledger.goodbyes)
     audit: Audit = "failed" if cheats else "incomplete" if ledger.dropped else "clean"
@@ -26,7 +28,7 @@ def result_of(log: Log, head: Node) -> Result:
         rules=terms.rules.name,
         players=terms.players,
         ranking=ranking,
-        ending=position.ending if ranking and position.ending else "void",
+        ending=position.ending or "void",
         it=ranking[-1] if ranking and is_majority else None,
         departed=tuple(position.departed),
         cheated=tuple(terms.seats_of(cheats)),

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from shithead_lan.game.events import Event
-from shithead_lan.table.log import Node
+from shithead_lan.table.node import Node
 
 
 class Send(NamedTuple):

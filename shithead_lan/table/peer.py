@@ -5,9 +5,8 @@ messages, and coming back after a crash is accepting them again.
 """
 
 from collections.abc import Collection, Iterable
-from typing import Literal, TypeAlias
+from typing import TypeAlias
 
-from shithead_lan import limits
 from shithead_lan.game.moves import Move
 from shithead_lan.game.view import View
 from shithead_lan.table import steps, wire
@@ -16,7 +15,7 @@ from shithead_lan.table.attendance import Attendance
 from shithead_lan.table.author import Author, Secrets
 from shithead_lan.table.history import History
 from shithead_lan.table.ledger import Due, Ledger
-from shithead_lan.table.log import Log, Node, Orphan
+from shithead_lan.table.log import Log, Orphan
 from shithead_lan.table.messages import (
     Entry,
     Evidence,
@@ -28,13 +27,13 @@ from shithead_lan.table.messages import (
     Vote,
     Want,
 )
+from shithead_lan.table.node import Node
 from shithead_lan.table.outputs import Advanced, Save, Send
 from shithead_lan.table.sight import Newsreel, view_for
+from shithead_lan.table.vigil import Fate, Vigil
 from shithead_lan.table.wire import Junk, Signer
 
 Output: TypeAlias = Save | Send | Advanced
-# dropped: the others went on without this peer.   stranded: nobody is left to play with or watch.
-Fate: TypeAlias = Literal["dropped", "stranded"]
 
 _HEARTBEATS_A_LIFE = 2**32
 _HEARTBEATS_A_SECOND = 20
@@ -56,16 +55,12 @@ class Peer:
         self.history = History(self.log)
         self.outbox: list[Output] = []
         self.fate: Fate | None = None
-        self.waiting_since = now
-        self.attended = attended
-        self.goes_on = False
-        self.votes_to_drop = False
+        self.vigil = Vigil(self.log, self.attendance, now, attended=attended)
         self.pulse = min(1.0, terms.grace / 4)
         self._signer = signer
         self._newsreel = Newsreel()
         self._count = 0
         self._next_heartbeat = now
-        self._cut_off_since = now
         self._caught_up = True
         self._asked: dict[str, tuple[float, int]] = {}
         self._allowances = {
@@ -162,24 +157,28 @@ class Peer:
     def leave(self) -> None:
         """Say goodbye, and only watch from now on."""
         if self.me is not None:
-            gone = tuple(sorted(self.attendance.gone))
-            goodbye = Goodbye(game=self.terms.id, gone=gone, author=self._signer.key)
+            goodbye = Goodbye(game=self.terms.id, head=self.head.hash, author=self._signer.key)
             self.outbox.append(Send(wire.encode(self._signer.sign(goodbye))))
         self._become_spectator()
 
     def wake(self, now: float) -> None:
-        self.attendance.wake(now)
-        self.waiting_since = self._cut_off_since = now
+        self.vigil.wake(now)
 
     def tick(self, now: float, moved_on: Collection[int] = ()) -> None:
         """`moved_on` are peers that are at the table and no longer know this game."""
         attendance = self.attendance
         if self.me is not None:
-            suspects = self._suspects(now)
+            suspects = self.vigil.suspects(self.ledger.due, self.is_frozen, now)
             if now >= self._next_heartbeat or suspects != attendance.my_suspects():
                 self._beat(suspects, now)
-        if not self.is_finished:
-            self._consider_fate(attendance.shunning().union(moved_on) - attendance.gone, now)
+        else:
+            self._advance(now)
+        shunning = attendance.shunning().union(moved_on) - attendance.gone
+        if not self.is_finished and (fate := self.vigil.fate(self.ledger, shunning, now)):
+            self.fate = fate
+            if fate == "dropped":
+                self._become_spectator()
+                self.wake(now)
 
     def _write(self, step: steps.Step, now: float) -> None:
         entry = Entry(game=self.terms.id, parent=self.head.hash, step=step, author=self._signer.key)
@@ -191,34 +190,41 @@ class Peer:
 
     def _accept(self, message: Evidence | Vote, link: str | None, now: float) -> bool:
         if isinstance(message, Vote):
-            if not self.attendance.accepts(message):
-                return False
-        elif not self.log.add(message):
+            by_a_cheat, is_news = False, self.attendance.accepts(message)
+        else:
+            by_a_cheat = self.terms.number_of(message.author) in self.log.proofs
+            is_news = self.log.add(message, self._source(link))
+        if not is_news:
             return False
         line = wire.encode(message)
-        self.history.add(wire.digest(message), line)
+        self.history.add(wire.digest(message), line, by_a_cheat=by_a_cheat)
         first, has_journal = len(self.outbox), self.me is not None and not self.is_finished
         # An entry that exposes a lie has opened a card, so it must stay in the log: take it first.
         self._advance(now)
         save = Save(line, sync=self._is_mine(message) or self.is_finished)
-        self.outbox[first:first] = [save] * has_journal + [Send(line, but=link)]
+        self.outbox[first:first] = [save] * has_journal + [Send(line, but=link)] * (not by_a_cheat)
         suspects = message.suspects if isinstance(message, Vote) else ()
         if self.attendance.add_gone([*suspects, *self.log.proofs, *self.log.goodbyes]):
             self._freeze(now)
         return True
 
+    def _source(self, link: str | None) -> str | None:
+        """Keys are free, so everybody but the stayers counts as one source."""
+        stayers = (self.terms.keys[peer] for peer in self.attendance.stayers)
+        return link if link is None or link in stayers else "anybody"
+
     def _freeze(self, now: float) -> None:
         if self.me is None:
             return
-        self.waiting_since, gone = now, self.attendance.gone
-        # A goodbye from the other side of a split must not help this side to award the title.
-        goodbyes = [p for p, goodbye in self.log.goodbyes.items() if self.me not in goodbye.gone]
+        self.vigil.wait_afresh(now)
+        gone = self.attendance.gone
+        goodbyes = [self.log.goodbyes[peer] for peer in sorted(gone & self.log.goodbyes.keys())]
         freeze = Freeze(
             game=self.terms.id,
             head=self.head.hash,
             gone=tuple(sorted(gone)),
             cheats=tuple(sorted(gone.intersection(self.log.proofs))),
-            goodbyes=tuple(sorted(gone.intersection(goodbyes))),
+            goodbyes=tuple(bye for bye in goodbyes if self.log.is_vouched_for(bye, self.head)),
             author=self._signer.key,
         )
         self._accept(self._signer.sign(freeze), None, now)
@@ -229,7 +235,8 @@ class Peer:
                 if self.author:
                     self.author.look(node.ledger)
                 self.outbox.append(Advanced(node, self._newsreel.after(node.ledger, self.author)))
-            self.head, self.waiting_since, self.votes_to_drop = target, now, False
+            self.head = target
+            self.vigil.wait_afresh(now)
             if self.me is None:
                 self.attendance.add_gone(self.ledger.dropped)
             if self.is_finished:
@@ -240,7 +247,7 @@ class Peer:
             frozen, gone = self.is_frozen, self.attendance.gone
             return self.log.agreed.get(gone) if frozen else self.log.child(self.head)
         # A spectator has no say. It follows a drop unless most of those dropped are playing on.
-        playing = self._playing(3 * self.pulse, now)
+        playing = self.vigil.playing(self.ledger, 3 * self.pulse, now)
         for gone, node in self.log.agreed.items():
             if gone > self.ledger.dropped and len(gone & playing) <= len(self.terms.peers - gone):
                 return node
@@ -275,25 +282,6 @@ class Peer:
             self._asked[link] = (now, len(self.history))
             self.outbox.append(Send(wire.encode(self.history.want(self.head)), to=link, asks=True))
 
-    def _suspects(self, now: float) -> frozenset[int]:
-        attendance, due, waited = self.attendance, self.ledger.due, now - self.waiting_since
-        if self.is_frozen:
-            owing = attendance.stayers - self.log.frozen_for(attendance.gone)
-            return attendance.suspects(owing, waited, now)
-        if due is None:
-            return attendance.suspects((), 0, now)
-        if due.kind != "move" or due.seat is None or self.terms.seats[due.seat].bot is not None:
-            return attendance.suspects([due.peer], waited, now)
-        if self.terms.turn_seconds is not None:
-            return attendance.suspects([due.peer], waited - self.terms.turn_seconds, now)
-        # A person may think for as long as the others let them. Bots go along with the people.
-        if self.attended:
-            agrees = self.votes_to_drop
-        else:
-            others_do = bool(attendance.suspecting(due.peer) - {self.me})
-            agrees = others_do or waited >= limits.BOTS_PATIENCE_SECONDS
-        return attendance.suspects([due.peer] if agrees else (), min(waited, self.terms.grace), now)
-
     def _beat(self, suspects: frozenset[int], now: float) -> None:
         assert self.me is not None
         self._count += 1
@@ -304,7 +292,7 @@ class Peer:
             head=self.head.hash,
             gone=tuple(sorted(self.attendance.gone)),
             suspects=tuple(sorted(suspects)),
-            go_on=self.goes_on if self.attended else None,
+            go_on=self.vigil.goes_on if self.vigil.attended else None,
             author=self._signer.key,
         )
         heartbeat = self._signer.sign(heartbeat)
@@ -316,30 +304,6 @@ class Peer:
         if vote := self.attendance.vote():
             self._accept(vote, None, now)
 
-    def _consider_fate(self, shunning: set[int], now: float) -> None:
-        attendance, grace = self.attendance, self.terms.grace
-        if self.me is None:
-            self._advance(now)
-            if not self._playing(grace, now) - shunning:
-                self.fate = "stranded"
-        elif shunning and (attendance.is_cut_off or self._is_outnumbered(shunning)):
-            self.fate = "dropped"
-            self._become_spectator()
-            self.wake(now)
-        elif not attendance.is_cut_off:
-            self._cut_off_since, self.goes_on = now, False
-        elif now - self._cut_off_since >= 2 * grace and not attendance.has_people():
-            self.fate = "stranded"
-
-    def _playing(self, seconds: float, now: float) -> frozenset[int]:
-        """As far as a spectator can tell, which has no vote and believes none."""
-        left = {*self.ledger.dropped, *self.log.proofs, *self.log.goodbyes}
-        return self.terms.peers - left - self.attendance.silent(seconds, now)
-
-    def _is_outnumbered(self, shunning: set[int]) -> bool:
-        stayers = self.attendance.stayers
-        return 2 * len(shunning) > len(stayers) or shunning == stayers - {self.me}
-
     def _become_spectator(self) -> None:
-        self.attendance.me = self.log.reader = self.author = None
-        self.log.compute_drops()
+        self.attendance.me = self.author = None
+        self.log.read_as_spectator()

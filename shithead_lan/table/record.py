@@ -7,8 +7,9 @@ import msgspec
 
 from shithead_lan.errors import Failure
 from shithead_lan.table import wire
-from shithead_lan.table.log import Log, Node, Orphan
+from shithead_lan.table.log import Log, Orphan
 from shithead_lan.table.messages import Count, Drop, Entry, Evidence, Start
+from shithead_lan.table.node import Node
 from shithead_lan.table.outcome import proven_at
 from shithead_lan.table.wire import Junk
 
@@ -71,8 +72,6 @@ def _gather(log: Log, tip: Node, written: _Written) -> None:
         if isinstance(node.message, Entry):
             written[node.message] = None
             continue
-        for peer in sorted(node.ledger.goodbyes):
-            written[log.goodbyes[peer]] = None
         for freeze in node.freezes:
             _gather(log, log.nodes[freeze.head], written)
         for peer in sorted(proven_at(log, node)):

@@ -6,7 +6,8 @@ from shithead_lan.game.cards import HIDDEN, Card
 from shithead_lan.game.events import Drew, Event, HandPassed
 from shithead_lan.game.story import Frame, Story
 from shithead_lan.table.ledger import Ledger
-from shithead_lan.table.log import Log, Node
+from shithead_lan.table.log import Log
+from shithead_lan.table.node import Node
 from shithead_lan.table.play import show_faces
 
 

@@ -240,7 +240,34 @@ class DropsEverybody(Cheat):
             self.publish(self.signer.sign(freeze))
 
 
+class FloodsWithVariants(Cheat):
+    """Signs its commitment again and again, hoping to crowd out what others need to catch up."""
+
+    def write(self, due):
+        if self.has_cheated or self.peer.head.depth < max(self.not_before, 9):
+            return super().write(due)
+        self.has_cheated = True
+        commit = self.peer.head.since(self.peer.log.root)[self.number].message
+        for number in range(260):
+            step = replace(commit.step, seed=f"{number:064}")
+            self.publish(self.signer.sign(replace(commit, step=step)))
+
+
+class FloodsWithFreezes(Rewrites):
+    """Uses up its welcome at half of the table, and gives its real freeze to the other half."""
+
+    rewritten = Freeze
+
+    def send_instead(self, freeze):
+        others = self.others()
+        for number in range(40):
+            self.publish(self.signer.sign(replace(freeze, head=f"{number:064}")), others[::2])
+        self.publish(freeze, others[1::2])
+
+
 ALL = [
+    FloodsWithVariants,
+    FloodsWithFreezes,
     DuplicatesACard,
     UnlocksWrongly,
     ForgesACard,

@@ -56,7 +56,8 @@ class Invariants:
                 assert _agreed(a.result) == _agreed(b.result), "peers that played on disagree"
         if all(machine.honest for machine in self.world.players):
             assert len({m.result.it for m in finishers} - {None}) <= 1, 'two players became "It"'
-            assert all(m.result.ending != "void" for m in finishers), "an honest game is void"
+            void = [m.last_peer.ledger for m in finishers if m.result.ending == "void"]
+            assert all(ledger.dealer is None for ledger in void), "an honest game is void"
 
     def card_in(self, ledger, slot):
         """The physical card, found by taking off exactly the locks that the slot says it has."""

@@ -64,8 +64,8 @@ class Machine:
     def tick(self):
         peer, world = self.peer, self.world
         if peer.attendance.is_cut_off and self.attended and world.rng.random() < 0.2:
-            peer.goes_on = True
-        peer.votes_to_drop = world.now - peer.waiting_since > 2 * peer.terms.grace
+            peer.vigil.goes_on = True
+        peer.vigil.votes_to_drop = world.now - peer.vigil.waiting_since > 2 * peer.terms.grace
         peer.tick(world.now)
         self.act()
         if peer.fate and not self.result:

@@ -1,9 +1,8 @@
 import pytest
 
 from shithead_lan.deal.deck import Deck
-from shithead_lan.table import outputs, peer
+from shithead_lan.table import drops, outputs, peer
 from shithead_lan.table.attendance import Attendance
-from shithead_lan.table.log import Log
 from shithead_lan.table.play import HiddenGame
 from tests.simulation.scenario import simulate
 
@@ -30,12 +29,12 @@ def send_before_syncing(monkeypatch):
 
 
 def drop_at_the_shortest_log(monkeypatch):
-    drop_after = Log._drop_after
+    node_after = drops.node_after
 
-    def shortest(log, gone, freezes):
-        return drop_after(log, gone, (min(freezes, key=lambda f: log.nodes[f.head].depth),))
+    def shortest(choice):
+        return node_after([min(choice, key=lambda frozen: frozen[1].depth)])
 
-    monkeypatch.setattr(Log, "_drop_after", shortest)
+    monkeypatch.setattr(drops, "node_after", shortest)
 
 
 def forget_to_strike_kept_cards(monkeypatch):

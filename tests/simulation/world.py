@@ -73,6 +73,9 @@ class World:
         self.invariants.check_outcome()
         return self
 
+    def stop(self):
+        self._queue.clear()
+
     def crash(self, machine, back_after=None):
         if machine.peer is None:
             return
@@ -144,7 +147,7 @@ class World:
             assert waited < _GRACES_BEFORE_CALLING_A_STALL * GRACE, "the game stalled"
             self.after(_TICK_SECONDS, self._tick)
         else:
-            self._queue.clear()
+            self.stop()
 
     def _has_lingered(self, machine):
         # Half of them quit as soon as they may, and the others stay for the next game.

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from shithead_lan.deal.deck import Proven
 from shithead_lan.table import steps, wire
+from shithead_lan.table.ledger import Ledger
 from shithead_lan.table.messages import Entry
 from tests.simulation import cheats
 from tests.simulation.cheats import tampering
@@ -47,6 +48,7 @@ NAMED = {
     "a duplicated card": (cheats.DuplicatesACard, "sent a bad shuffle"),
     "a short deck": (tampering("shuffle", lambda s, _: replace(s, cards=s.cards[1:])), "shuffle"),
     "another's shuffle": (tampering("shuffle", copied_shuffle), "sent a bad shuffle"),
+    "a huge commitment": (tampering("commit", lambda s, _: replace(s, seed="ab" * 999)), "length"),
     "another toss": (tampering("shuffle", lambda s, _: replace(s, toss="ab" * 32)), "its toss"),
     "another key": (
         tampering("shuffle", lambda s, c: replace(s, key=c.peer.ledger.commits[0].key)),
@@ -84,7 +86,7 @@ def test_a_cheat_is_named_at_once(real_world, kind, finding):
     assert (result.cheated, result.audit) == ((CHEAT,), "failed")
     assert result.findings[0].startswith("P1 ")
     assert finding in result.findings[0]
-    assert result.ending != "void"
+    assert (result.ending == "void") == ("commit" in result.findings[0].split(":")[0])
     assert world.players[0].finished_at < GRACE
 
 
@@ -182,8 +184,90 @@ def test_a_peer_that_blocks_a_drop_is_dropped_too(real_world, kind):
     assert (sorted(result.departed), result.cheated) == ([CHEAT, 3], ())
 
 
+@pytest.mark.parametrize("people", [(), (3,)], ids=["bot", "person"])
+def test_a_veto_does_not_hold_the_table_for_a_peer_that_vanished_on_its_turn(real_world, people):
+    world = real_world(SEED, short("classic"), [1] * 4, kinds={CHEAT: cheats.Vetoes}, people=people)
+    world.when(
+        lambda node: kind_due(node) == "move" and node.ledger.due.peer == 3,
+        lambda _: world.crash(world.players[3]),
+    )
+    assert sorted(world.run().players[0].result.departed) == [CHEAT, 3]
+
+
+def test_suspecting_only_one_of_two_vanished_peers_is_a_veto_too(real_world):
+    class HalfVetoes(cheats.Vetoes):
+        def send_instead(self, heartbeat):
+            suspects = tuple(peer for peer in heartbeat.suspects if peer == 3)
+            self.publish(self.signer.sign(replace(heartbeat, suspects=suspects)))
+
+    def lose_two(world):
+        world.when(
+            lambda node: kind_due(node) == "move" and node.ledger.due.peer == 3,
+            lambda _: [world.crash(world.players[peer]) for peer in (3, 4)],
+        )
+
+    _, result = play(real_world, HalfVetoes, peers=6, prepare=lose_two)
+    assert sorted(result.departed) == [CHEAT, 3, 4]
+
+
+def test_a_flood_of_signed_variants_is_rationed_and_keeps_nobody_from_catching_up(real_world):
+    def nap_after_the_drop(world):
+        world.when(
+            lambda node: node.ledger.dropped and kind_due(node) == "move",
+            lambda _: world.sleep(world.players[0], 0.3),
+        )
+
+    world, result = play(real_world, cheats.FloodsWithVariants, peers=4, prepare=nap_after_the_drop)
+    assert result.departed == result.cheated == (CHEAT,)
+    peer = world.players[0].last_peer
+    assert len(peer.log.nodes) - peer.head.depth < 50
+
+
+def test_a_flood_of_freezes_does_not_split_the_honest_peers(real_world):
+    def lose_a_peer(world):
+        def leave(_):
+            world.network.stall(world.players[0], world.players[2], 0.5)
+            world.after(0, world.goodbye, world.players[3])
+
+        world.when(lambda node: kind_due(node) == "move", leave)
+
+    _, result = play(real_world, cheats.FloodsWithFreezes, peers=4, prepare=lose_a_peer)
+    assert (sorted(result.departed), result.cheated) == ([CHEAT, 3], (CHEAT,))
+
+
+def test_a_bad_entry_is_checked_once_however_often_it_is_sent(real_world, monkeypatch):
+    world, _ = play(real_world, cheats.DuplicatesACard)
+    log, cheat = world.players[0].last_peer.log, world.players[CHEAT]
+    (bad,) = log.proofs[CHEAT].messages
+    checks, after = [], Ledger.after
+    monkeypatch.setattr(Ledger, "after", lambda *given: checks.append(1) or after(*given))
+    for number in [0] * 20 + list(range(100)):
+        worse = cheat.signer.sign(replace(bad, step=replace(bad.step, toss=f"{number:064}")))
+        assert not log.add(worse, "a spectator")
+    assert len(checks) == 12
+
+
+def test_signing_twice_after_the_last_move_does_not_dodge_the_result(real_world):
+    class ShowsTwice(cheats.Cheat):
+        def write(self, due):
+            if self.has_cheated or due.kind != "show":
+                return super().write(due)
+            self.has_cheated = True
+            for machine in self.others():
+                self.world.network.stall(machine, self.others()[machine.number == 0], 1)
+                self.publish(self.entry(self.honest_step(due)), [machine])
+
+    fair = real_world(SEED, short("classic"), [1] * 3).run().players[0].result
+    world, result = play(real_world, ShowsTwice)
+    assert world.players[0].last_peer.ledger.void
+    assert (result.ranking, result.it, result.cheated) == (fair.ranking, fair.it, (CHEAT,))
+
+
 def test_one_peer_cannot_drop_the_others(real_world):
-    _, result = play(real_world, cheats.DropsEverybody)
+    class InMidGame(cheats.DropsEverybody):
+        not_before = 15
+
+    _, result = play(real_world, InMidGame)
     assert result.departed == (CHEAT,)
 
 

@@ -53,7 +53,9 @@ def test_the_others_finish_without_a_peer_that_crashes_at_any_entry(real_world, 
     world = crash_at(real_world(SEED, RULES, [1, 1, 1]), entry, back_after=None)
     first, second = [machine.result for machine in world.players if not machine.life]
     assert first == second
-    assert (first.cheated, sorted(first.ranking)) == ((), [0, 1, 2])
+    assert first.cheated == ()
+    # Before everybody has committed, there is no game to finish.
+    assert sorted(first.ranking) == [0, 1, 2] or (entry <= 3 and first.ending == "void")
 
 
 def test_stayers_keep_their_hands_and_the_unseen_cards_are_dealt_again(real_world):
@@ -126,7 +128,7 @@ def test_two_halves_each_finish_and_neither_gives_the_title(real_world):
 
 def test_a_goodbye_does_not_let_both_halves_give_the_title(real_world):
     world = real_world(SEED, short("classic"), [1] * 5)
-    world.at_entry(3, lambda _: world.after(0, world.goodbye, world.players[4]))
+    world.at_entry(6, lambda _: world.after(0, world.goodbye, world.players[4]))
     split(world, 2)
     assert [result.it for result in results(world.run())] == [None] * 4
 

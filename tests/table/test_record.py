@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from shithead_lan.game.cards import SLOT_OF
 from shithead_lan.table import wire
+from shithead_lan.table.messages import Freeze, Goodbye
 from shithead_lan.table.outcome import result_of
 from shithead_lan.table.record import BadRecord, check_record
 from shithead_lan.table.replay import story_of
@@ -80,6 +81,37 @@ def test_a_drop_fails_without_any_one_piece_of_its_evidence(machine):
             assert (
                 failing_line([*lines[:i], json.dumps(thinner).encode(), *lines[i + 1 :]]) == i + 1
             )
+
+
+def alone(machine, lines, goodbyes=()):
+    """The record of a peer that cuts a game short there, and says that the others left."""
+    log, head = check_record(lines, finished=False)
+    gone = tuple(sorted(log.terms.peers - {machine.number}))
+    freeze = Freeze(
+        game=log.terms.id,
+        head=head.hash,
+        gone=gone,
+        cheats=(),
+        goodbyes=goodbyes,
+        author=machine.signer.key,
+    )
+    log.add(machine.signer.sign(freeze))
+    return log, log.agreed.get(frozenset(gone))
+
+
+def test_goodbyes_said_after_a_game_cannot_be_used_to_end_it_earlier(machine):
+    head, lines = machine.last_peer.head.hash, record_of(machine)[:12]
+    goodbyes = tuple(
+        other.signer.sign(Goodbye(game=machine.result.id, head=head, author=other.signer.key))
+        for other in machine.world.players[1:]
+    )
+    assert alone(machine, lines, goodbyes)[1] is None
+    assert result_of(*alone(machine, lines)).it is None
+
+
+def test_a_game_against_keys_that_signed_nothing_is_void(machine):
+    result = result_of(*alone(machine, record_of(machine)[:3]))
+    assert (result.ending, result.ranking) == ("void", ())
 
 
 def test_a_later_version_says_to_upgrade():

@@ -39,7 +39,7 @@ class Observer:
 
 @pytest.mark.parametrize("leaver", [None, 3], ids=["whole", "with a re-deal"])
 def test_all_the_others_together_open_exactly_the_cards_that_they_may_see(real_world, leaver):
-    rules = short("chaos", 6, chance=True, powers={"4": ("pass_hands",), "8": ("pass_hands",)})
+    rules = short("chaos", 6, chance=True, powers=dict.fromkeys("468JK", ("pass_hands",)))
     world = real_world(2, rules, [1, 1, 1, 1])
     if leaver:
         world.at_entry(45, lambda _: world.after(0, world.goodbye, world.players[leaver]))

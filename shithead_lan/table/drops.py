@@ -1,0 +1,41 @@
+"""Where the log goes once every stayer has frozen: all peers compute the same drop."""
+
+from collections.abc import Iterator, Sequence
+
+from shithead_lan.table.messages import Drop, Freeze
+from shithead_lan.table.node import Node
+
+Frozen = tuple[Freeze, Node]  # a freeze, and its head
+
+
+def choices(by_stayer: Sequence[Sequence[Frozen]]) -> Iterator[tuple[Frozen, ...]]:
+    """Ways to take one freeze from each stayer. There are several only if one signed twice."""
+    if all(by_stayer):
+        shortest = [min(signed, key=lambda frozen: frozen[1].depth) for signed in by_stayer]
+        for stayer, signed in enumerate(by_stayer):
+            for frozen in signed:
+                yield (*shortest[:stayer], frozen, *shortest[stayer + 1 :])
+
+
+def node_after(choice: Sequence[Frozen]) -> Node:
+    """A drop after the longest log or, if that log is finished, its last entry."""
+    freezes = tuple(freeze for freeze, _ in choice)
+    # Every stayer signed each earlier drop, so a head that lacks one is behind it, or a lie.
+    most_dropped = max(len(head.ledger.dropped) for _, head in choice)
+    heads = [head for _, head in choice if len(head.ledger.dropped) == most_dropped]
+    longest = max(heads, key=lambda head: head.depth)
+    forks = [longest.fork_with(head) for head in heads if not longest.descends_from(head)]
+    if not forks and longest.ledger.due is None:
+        return longest
+    parent = min(forks, key=lambda fork: fork.depth, default=longest)
+    terms = parent.ledger.terms
+    goodbyes = {terms.number_of(bye.author) for freeze in freezes for bye in freeze.goodbyes}
+    drop = Drop(
+        parent=parent.hash,
+        gone=freezes[0].gone,
+        cheats=tuple(sorted({peer for freeze in freezes for peer in freeze.cheats})),
+        goodbyes=tuple(sorted(goodbyes)),
+        # Without everybody's commitment there was no game: anybody can name anybody in a start.
+        void=bool(forks) or len(parent.ledger.commits) < len(terms.peers),
+    )
+    return Node(drop, parent.ledger.after_drop(drop), parent, parent.depth + 1, freezes)

@@ -1,0 +1,72 @@
+"""One peer's timers: whom it suspects of holding the game up, and when it has no game left."""
+
+from typing import Literal, TypeAlias
+
+from shithead_lan import limits
+from shithead_lan.table.attendance import Attendance
+from shithead_lan.table.ledger import Due, Ledger
+from shithead_lan.table.log import Log
+
+# dropped: the others went on without this peer.   stranded: nobody is left to play with or watch.
+Fate: TypeAlias = Literal["dropped", "stranded"]
+
+
+class Vigil:
+    """`attended` says that there is a person to ask. `goes_on` and `votes_to_drop` are theirs."""
+
+    def __init__(self, log: Log, attendance: Attendance, now: float, *, attended: bool) -> None:
+        self._log, self._terms, self._attendance = log, log.terms, attendance
+        self.attended = attended
+        self.goes_on = self.votes_to_drop = False
+        self.waiting_since = self._cut_off_since = now
+
+    def wake(self, now: float) -> None:
+        self._attendance.wake(now)
+        self.waiting_since = self._cut_off_since = now
+
+    def wait_afresh(self, now: float) -> None:
+        self.waiting_since, self.votes_to_drop = now, False
+
+    def suspects(self, due: Due | None, is_frozen: bool, now: float) -> frozenset[int]:
+        attendance, waited = self._attendance, now - self.waiting_since
+        if is_frozen:
+            owing = attendance.stayers - self._log.frozen_for(attendance.gone)
+            return attendance.suspects(owing, waited, now)
+        if due is None:
+            return attendance.suspects((), 0, now)
+        return attendance.suspects([due.peer], self._overdue(due, waited, now), now)
+
+    def fate(self, ledger: Ledger, shunning: set[int], now: float) -> Fate | None:
+        """`shunning` are the peers that are going on without this one."""
+        attendance, grace = self._attendance, self._terms.grace
+        if attendance.me is None:
+            return None if self.playing(ledger, grace, now) - shunning else "stranded"
+        others = attendance.stayers - {attendance.me}
+        outnumbered = 2 * len(shunning) > len(attendance.stayers) or shunning == others
+        if shunning and (outnumbered or attendance.is_cut_off):
+            return "dropped"
+        if not attendance.is_cut_off:
+            self._cut_off_since, self.goes_on = now, False
+        gives_up = now - self._cut_off_since >= 2 * grace and not attendance.has_people()
+        return "stranded" if gives_up else None
+
+    def playing(self, ledger: Ledger, heard_within: float, now: float) -> frozenset[int]:
+        """As far as a spectator can tell, which has no vote and believes none."""
+        left = {*ledger.dropped, *self._log.proofs, *self._log.goodbyes}
+        return self._terms.peers - left - self._attendance.silent(heard_within, now)
+
+    def _overdue(self, due: Due, waited: float, now: float) -> float:
+        terms, attendance = self._terms, self._attendance
+        is_person = due.kind == "move" and due.seat is not None and not terms.seats[due.seat].bot
+        if not is_person or due.peer in attendance.silent(terms.grace, now):
+            return waited
+        if terms.turn_seconds is not None:
+            return waited - terms.turn_seconds
+        # A person may think for as long as the others let them. Bots go along with the people.
+        if self.attended:
+            agrees = self.votes_to_drop
+        else:
+            others_do = bool(attendance.suspecting(due.peer) - {attendance.me})
+            agrees = others_do or waited >= limits.BOTS_PATIENCE_SECONDS
+        # Never past one grace time: not to vote against a person is no veto.
+        return min(waited, terms.grace) if agrees else 0
