@@ -1,0 +1,35 @@
+"""Print each figure beside its baseline, on Linux: python -m tests.benchmarks [NAME...]"""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from tests.benchmarks import commands, engine, table
+
+BENCHMARKS = {
+    benchmark.__name__: benchmark
+    for benchmark in (
+        table.deal,
+        table.deal_cpu,
+        table.redeal,
+        table.move,
+        engine.engine,
+        engine.arena,
+        commands.start_up,
+        table.memory,
+        table.flood,
+        commands.growth,
+    )
+}
+
+parser = argparse.ArgumentParser(description=__doc__, epilog=f"Names: {', '.join(BENCHMARKS)}")
+parser.add_argument("names", nargs="*", metavar="NAME")
+names = parser.parse_args().names or list(BENCHMARKS)
+if unknown := set(names) - BENCHMARKS.keys():
+    parser.error(f"there is no benchmark called {unknown.pop()}; see --help")
+
+print("| What | Measured | Baseline | Target | Met |\n|---|---|---|---|---|")
+for name in names:
+    with tempfile.TemporaryDirectory() as folder:
+        for *cells, is_met in BENCHMARKS[name](Path(folder)):
+            print("|", " | ".join([*cells, "yes" if is_met else "**no**"]), "|", flush=True)

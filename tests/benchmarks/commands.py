@@ -1,0 +1,107 @@
+"""How soon commands answer, and how they grow with their input."""
+
+import statistics
+import subprocess
+import sys
+import time
+
+import msgspec
+
+from shithead_lan.table.outcome import result_of
+from shithead_lan.table.record import check_record
+from tests.benchmarks.figure import Figure, median_seconds, megabytes, run
+from tests.end_to_end.processes import COMMAND, Computers
+from tests.end_to_end.test_terminals import Terminal
+from tests.simulation.world import World
+from tests.table.games import record_of, short
+
+
+def import_seconds(modules):
+    command = [sys.executable, "-c", f"import {modules}"]
+    return median_seconds(lambda: subprocess.run(command, check=True), 7)
+
+
+def start_up(folder):
+    seconds = median_seconds(lambda: run(folder, "--help"), 7)
+    baseline = f"importing typer {import_seconds('typer'):.2f} s"
+    yield Figure("--help", f"{seconds:.2f} s", baseline, "0.25 s", seconds <= 0.25)
+
+    imports = import_seconds("typer, trio, textual.app, zeroconf, cryptography.x509, msgspec")
+    baseline = f"importing the libraries {imports:.2f} s"
+    seconds = statistics.median(
+        _until(folder, ["--interface", "127.0.0.1"], "Host")[0] for _ in range(5)
+    )
+    yield Figure("The first screen", f"{seconds:.2f} s", baseline, "1 s", seconds <= 1)
+
+    with Computers(folder) as computers:
+        computers.host("Lister", "--players", 2).expect("listening")
+        time.sleep(2)
+        listing = ["list", "--interface", "127.0.0.1"]
+        seconds = statistics.median(_until(folder, listing, "Lister's table")[0] for _ in range(5))
+    yield Figure("A table listed", f"{seconds:.2f} s", baseline, "1 s", seconds <= 1)
+
+    _, size = _until(folder, ["play", "--add-bot", "expert"], "verified", linger=2)
+    baseline = (
+        f"the plain face {_until(folder, ['play', '--plain'], 'verified', linger=2)[1]:.0f} MB"
+    )
+    yield Figure("Memory with the full screen", f"{size:.0f} MB", baseline, "120 MB", size < 120)
+
+
+def _until(home, arguments, text, linger=0):
+    """The seconds until some text is on a terminal, and the process's peak memory."""
+    began = time.perf_counter()
+    terminal = Terminal(home, [*COMMAND, *arguments])
+    try:
+        while text not in terminal.text:
+            assert time.perf_counter() - began < 30, terminal.text
+            terminal.read()
+        seconds = time.perf_counter() - began
+        while time.perf_counter() - began < seconds + linger:
+            terminal.read()
+        return seconds, megabytes(terminal.process.pid, "VmHWM")
+    finally:
+        terminal.close()
+
+
+def growth(folder):
+    # With no powers nothing burns but fours, so this game is very long.
+    usual, long = (
+        record_of(World(3, rules, [1, 1]).run().players[0])
+        for rules in (
+            short("classic", 150),
+            short("classic", 1000, powers={}, voluntary_pick_up=True),
+        )
+    )
+    for name, lines in (("usual", usual), ("long", long)):
+        (folder / name).write_bytes(b"\n".join(lines))
+    runs = [run(folder, "verify", folder / name) for name in ("usual", "long")]
+    yield _compared(
+        f"verify, {len(long):,} lines", f"{len(usual):,} lines", runs, len(long) / len(usual)
+    )
+
+    result, runs = result_of(*check_record(usual)), []
+    for games in (1000, 10_000):
+        results = (msgspec.structs.replace(result, id=f"{game:064}") for game in range(games))
+        lines = [{"type": "score", "version": 1, "result": each} for each in results]
+        (folder / "scores.jsonl").write_bytes(msgspec.json.Encoder().encode_lines(lines))
+        runs.append(run(folder, "scores"))
+        assert str(games) in runs[-1].output
+    figure = _compared("scores, 10,000 games", "1,000 games", runs, 10)
+    yield figure._replace(
+        target=f"{figure.target}, and 1 s", is_met=figure.is_met and runs[1].seconds < 1
+    )
+
+    arena = ["arena", "greedy", "greedy", "--jobs", 1, "--json", "--games"]
+    runs = [run(folder, *arena, games) for games in (1000, 10_000)]
+    yield _compared("arena, 10,000 games", "1,000 games", runs, 10)
+
+
+def _compared(what, smaller, runs, factor):
+    small, large = runs
+    return Figure(
+        what,
+        f"{large.seconds:.2f} s, {large.megabytes:.0f} MB",
+        f"{smaller} {small.seconds:.2f} s, {small.megabytes:.0f} MB",
+        f"at most {factor:.0f} times",
+        large.seconds <= factor * small.seconds and large.megabytes <= factor * small.megabytes,
+    )

@@ -1,0 +1,98 @@
+"""The engine and the arena."""
+
+import importlib.util
+import json
+import random
+import statistics
+import time
+
+from shithead_lan.game.referee import Referee
+from shithead_lan.store.rules_files import preset
+from tests.benchmarks.figure import Figure, run
+from tests.end_to_end.processes import STARTER
+from tests.game.random_rules import shuffled_deck
+
+
+def moves_a_second(play_one_game):
+    def once():
+        rng, moves, began = random.Random(1), 0, time.process_time()
+        while time.process_time() - began < 0.5:
+            moves += play_one_game(rng)
+        return moves / (time.process_time() - began)
+
+    return statistics.median(once() for _ in range(5))
+
+
+def shithead():
+    referee = Referee(preset("classic"))
+
+    def play(rng):
+        position, moves = referee.deal(shuffled_deck(rng, referee.rules, 4), 4, 0), 0
+        while position.turn is not None:
+            referee.apply(position, rng.choice(referee.legal(position)))
+            moves += 1
+        return moves
+
+    return play
+
+
+def uno():
+    from rlcard.games.uno.game import UnoGame
+
+    game = UnoGame(num_players=4)
+
+    def play(rng):
+        game.init_game()
+        moves = 0
+        while not game.is_over():
+            game.step(rng.choice(game.get_legal_actions()))
+            moves += 1
+        return moves
+
+    return play
+
+
+def crazy_eights():
+    import pyspiel
+
+    game = pyspiel.load_game("crazy_eights", {"players": 4})
+
+    def play(rng):
+        state, moves = game.new_initial_state(), 0
+        while not state.is_terminal():
+            moves += not state.is_chance_node()
+            state.apply_action(rng.choice(state.legal_actions()))
+        return moves
+
+    return play
+
+
+def engine(folder):
+    ours, baselines = moves_a_second(shithead()), {}
+    for name, module, game in [
+        ("RLCard UNO", "rlcard", uno),
+        ("OpenSpiel", "pyspiel", crazy_eights),
+    ]:
+        baselines[name] = moves_a_second(game()) if importlib.util.find_spec(module) else None
+    yield Figure(
+        "Random playouts, 4 seats, one core",
+        f"{ours:,.0f} moves a second",
+        "; ".join(
+            f"{name} {f'{rate:,.0f}' if rate else 'not installed'}"
+            for name, rate in baselines.items()
+        ),
+        "150,000, and 1.5 times RLCard",
+        ours >= max(150_000, 1.5 * (baselines["RLCard UNO"] or 0)),
+    )
+
+
+def arena(folder):
+    baseline = f"the engine alone {moves_a_second(shithead()):,.0f}"
+    for what, bot, games, target in [
+        ("arena greedy greedy, one job", "greedy", 5000, 100_000),
+        ("The arena with two Python programs, one job", STARTER, 400, 5000),
+    ]:
+        ran = run(folder, "arena", bot, bot, "--games", games, "--seed", 1, "--jobs", 1, "--json")
+        report = json.loads(ran.output.splitlines()[-1])
+        rate = report["moves"] / report["seconds"]
+        yield Figure(what, f"{rate:,.0f} moves a second", baseline, f"{target:,}", rate >= target)

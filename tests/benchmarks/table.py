@@ -1,0 +1,187 @@
+"""The deal, a move, and a peer's memory. All but the CPU figures use real processes on loopback."""
+
+import statistics
+import time
+from collections import Counter
+
+import trio
+
+from shithead_lan.net.addresses import parse_endpoint
+from shithead_lan.net.mesh import Unlinked
+from shithead_lan.table import wire
+from shithead_lan.table.messages import Want
+from tests.benchmarks.figure import Figure, megabytes, multiplication_seconds
+from tests.end_to_end.processes import Computers
+from tests.net.peers import peer
+from tests.simulation.machine import Machine
+from tests.simulation.world import World
+from tests.table.games import kind_due, short
+
+SHORT_GAMES = ["--set", "stalemate_after=1"]
+
+
+def table_of(computers, peers, *host_options, seat=("--bot", "greedy")):
+    host = computers.host("P0", "--players", peers, *seat, *host_options)
+    return [host, *(computers.join(f"P{i}", host, *seat) for i in range(1, peers))]
+
+
+def slowest(processes, kind, number=1):
+    return max(process.expect(kind, number=number)["ms"] for process in processes) / 1000
+
+
+def deal(folder):
+    unit, games = multiplication_seconds(), 9
+    with Computers(folder) as computers:
+        table = table_of(computers, 4, "--games", games, *SHORT_GAMES)
+        times = [slowest(table, "dealt", game) for game in range(1, games + 1)]
+    seconds = statistics.median(times)
+    yield Figure(
+        "The deal, 4 peers, 52 cards",
+        f"{seconds:.2f} s, or {seconds / unit:,.0f} multiplications; the first, {times[0]:.2f} s",
+        f"one multiplication {unit * 1e6:.0f} µs",
+        "4,500 multiplications",
+        seconds / unit <= 4500,
+    )
+
+
+def redeal(folder):
+    ratios = []
+    for attempt in range(3):
+        with Computers(folder / str(attempt)) as computers:
+            *stayers, leaver = table_of(computers, 4, seat=())
+            first = slowest([*stayers, leaver], "dealt")
+            leaver.popen.stdin.close()
+            ratios.append((slowest(stayers, "redealt") / first, first))
+    ratio, first = sorted(ratios)[1]
+    yield Figure(
+        "A re-deal after 1 of 4 leaves",
+        f"{ratio:.2f} first deals",
+        f"that first deal {first:.2f} s",
+        "1.5",
+        ratio <= 1.5,
+    )
+
+
+def deal_cpu(folder):
+    small, large = _cpu_to_deal(4, jokers=False), _cpu_to_deal(8, jokers=True)
+    growth, allowed = large / small, (8 * 108) / (4 * 52)
+    yield Figure(
+        "One peer's CPU for a deal, 8 peers and 108 cards",
+        f"{large:.2f} s, {growth:.1f} times the baseline",
+        f"4 peers and 52 cards {small:.2f} s",
+        f"peers × cards: {allowed:.1f} times",
+        growth <= allowed,
+    )
+
+
+def _cpu_to_deal(peers, jokers):
+    spent = Counter()
+
+    def timed(method):
+        def call(machine, *arguments):
+            began = time.process_time()
+            method(machine, *arguments)
+            if not machine.peer.ledger.dealer or machine.peer.ledger.game.deck.routes:
+                spent[machine] += time.process_time() - began
+
+        return call
+
+    class Timed(Machine):
+        honest = False  # or the simulator's own checks would be timed too
+        receive, write = timed(Machine.receive), timed(Machine.write)
+
+    world = World(
+        1, short("classic", jokers=jokers), [1] * peers, kinds=dict.fromkeys(range(peers), Timed)
+    )
+    world.disturb_for(3)
+    world.when(lambda node: kind_due(node) == "move", lambda _: world.after(0.01, world.stop))
+    world.run()
+    return statistics.mean(spent.values())
+
+
+def move(folder):
+    times = []
+    for attempt in range(4):
+        with Computers(folder / str(attempt)) as computers:
+            times += _moves_with_draws(table_of(computers, 4, seat=()))
+    median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
+    yield Figure(
+        "A move with its draw, until 4 peers show it",
+        f"95% of {len(times)} within {slow * 1000:.0f} ms; median {median * 1000:.0f} ms",
+        f"one multiplication {multiplication_seconds() * 1e6:.0f} µs",
+        "95% within 25 ms",
+        slow <= 0.025,
+    )
+
+
+def _moves_with_draws(table):
+    for process in table:
+        process.allow(1).expect("dealt")
+    table[0].expect("events", '"called"')
+    answered = dict.fromkeys(table, 1)
+    while True:
+        time.sleep(0.05)
+        mover = next((p for p in table if len(p.all("turn")) > answered[p]), None)
+        if mover is None:
+            continue
+        answered[mover] += 1
+        turn = mover.held_turn()
+        if not turn["view"]["stock_count"]:
+            return
+        draws = turn["legal"][0]["do"] == "play" and len(turn["view"]["hand"]) <= 3
+        shown = [len(process.lines) for process in table]
+        began = time.perf_counter()
+        mover.allow(1)
+        if draws:
+            for process, old in zip(table, shown, strict=True):
+                process.wait_until(
+                    lambda p=process, old=old: "drew" in str(p.lines[old:]), "a draw"
+                )
+            yield time.perf_counter() - began
+
+
+def memory(folder):
+    with Computers(folder) as computers:
+        host, guest = table_of(computers, 2, "--games", 201, *SHORT_GAMES)
+        sizes = []
+        for games in range(20, 201, 20):
+            guest.wait_until(lambda games=games: len(guest.all("result")) >= games, "results")
+            sizes.append(megabytes(host.popen.pid))
+    yield Figure(
+        "A peer's memory after 200 games",
+        f"{sizes[-1]:.1f} MB",
+        f"after 20 games {sizes[0]:.1f} MB",
+        "flat: within 5%",
+        sizes[-1] <= 1.05 * sizes[0],
+    )
+
+
+def flood(folder):
+    with Computers(folder) as computers:
+        host = computers.host("P0", "--players", 2)
+        trio.run(_flood, host.address, range(1, 11))
+        before = megabytes(host.popen.pid)
+        sent = trio.run(_flood, host.address, range(11, 111))
+        after = megabytes(host.popen.pid)
+    yield Figure(
+        f"A peer's memory after floods from 100 keys, {sent / 1e6:.0f} MB in all",
+        f"{after:.1f} MB",
+        f"after 10 such floods {before:.1f} MB",
+        "flat: within 5%",
+        after <= 1.05 * before,
+    )
+
+
+async def _flood(address, seeds):
+    """Each key sends well-formed lines that say nothing, until it loses its link."""
+    line, sent = wire.encode(Want("0" * 64, ("1" * 64,) * 64)), 0
+    for seed in seeds:
+        async with peer(seed, table=None) as mesh:
+            key = await mesh.connect([parse_endpoint(address)])
+            for _ in range(600):
+                mesh.send(key, line)
+                sent += len(line)
+            with trio.fail_after(30):
+                while not isinstance(await mesh.events.receive(), Unlinked):
+                    pass
+    return sent
