@@ -1,13 +1,15 @@
 """Runs a plan under the right face, and asks what `join` could not know."""
 
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
+import trio
 import typer
 
 from shithead_lan.cli.face import Face
 from shithead_lan.cli.output import print_json
-from shithead_lan.net.arrival import SeveralTables
+from shithead_lan.net.arrival import SeveralTables, find_endpoints, table_at
+from shithead_lan.net.discovery import FoundTable
 from shithead_lan.net.evening import run_evening
 from shithead_lan.net.handshake import CodeNeeded
 from shithead_lan.net.plan import Join, Plan
@@ -18,6 +20,11 @@ from shithead_lan.text import counted
 
 def sit(plan: Plan, face: Face) -> None:
     try:
+        if isinstance(plan.goal, Join) and face.can_ask and not _is_full_screen(plan, face):
+            # The plain face keeps hold of the keyboard once it has run, so questions come first.
+            found = trio.run(_find_table, plan.goal.table, plan.interface)
+            plan = replace(plan, goal=Join(str(found.endpoints[0])))
+            plan = _with_code(plan) if found.summary.private and plan.code is None else plan
         _run(plan, face)
     except SeveralTables as several:
         if not face.can_ask:
@@ -26,7 +33,7 @@ def sit(plan: Plan, face: Face) -> None:
     except CodeNeeded:
         if not face.can_ask:
             raise
-        sit(replace(plan, code=typer.prompt("This table is private. Its code")), face)
+        sit(_with_code(plan), face)
 
 
 def discard(plan: Plan, face: Face) -> None:
@@ -39,13 +46,26 @@ def discard(plan: Plan, face: Face) -> None:
         print(done.text)
 
 
+def _is_full_screen(plan: Plan, face: Face) -> bool:
+    return face.is_full_screen and plan.attended
+
+
+async def _find_table(wanted: str | None, interface: str | None) -> FoundTable:
+    say_once = cache(partial(print, flush=True))
+    return await table_at(await find_endpoints(wanted, interface, say_once), interface)
+
+
+def _with_code(plan: Plan) -> Plan:
+    return replace(plan, code=typer.prompt("This table is private. Its code"))
+
+
 def _run(plan: Plan, face: Face) -> None:
     evening, attended = partial(run_evening, plan), plan.attended and not plan.watch
     if face.json:
         from shithead_lan.ui.json_lines import run_json
 
         run_json(evening, attended=attended)
-    elif face.is_full_screen and plan.attended:
+    elif _is_full_screen(plan, face):
         from shithead_lan.ui.full_screen import run_full_screen
 
         run_full_screen(evening, face.look)

@@ -44,7 +44,7 @@ async def find_endpoints(
             if wanted and may_be_a_host and waited > _SECONDS_BEFORE_TRYING_A_HOST_NAME:
                 may_be_a_host = False
                 with suppress(Failure):
-                    return await _host_named(wanted, interface)
+                    return (await table_at([parse_endpoint(wanted)], interface)).endpoints
             if wanted is not None and waited > _SECONDS_TO_FIND_A_NAME:
                 raise _not_found(wanted, watcher)
             advice = f". None so far. {_ADVICE}" if waited > _SECONDS_BEFORE_ADVICE else ""
@@ -61,6 +61,10 @@ async def find_endpoints(
     return tables[0].endpoints
 
 
+async def table_at(endpoints: Sequence[Endpoint], interface: str | None) -> FoundTable:
+    return await probe(await resolve(endpoints, interface), interface)
+
+
 def _as_address(text: str) -> Endpoint | None:
     """A bare word is first tried as a table's name; a number or a port makes it an address."""
     if parse_ip(text.strip()) or re.fullmatch(r"[\d.]+\.\d+|\S*:\d*|\[.*\]", text.strip()):
@@ -68,10 +72,6 @@ def _as_address(text: str) -> Endpoint | None:
     if not text.strip():
         raise BadUsage("The table's name is empty. Leave it out to join whichever there is.")
     return None
-
-
-async def _host_named(name: str, interface: str | None) -> Sequence[Endpoint]:
-    return (await probe(await resolve([parse_endpoint(name)], interface), interface)).endpoints
 
 
 def _matching(tables: Sequence[FoundTable], wanted: str | None) -> list[FoundTable]:

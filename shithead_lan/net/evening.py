@@ -83,13 +83,15 @@ class _Evening:
 
     async def _sit_down(self, network: AsyncExitStack) -> Loop:
         plan, goal, signer = self._plan, self._plan.goal, self._keeper.identity.signer
+        unfinished = [] if isinstance(goal, Unfinished) else self._mention_unfinished_games()
         lineup = await (self._same_seats(goal) if isinstance(goal, Unfinished) else self._seats())
         lobby = self._first_lobby()
         mesh = await reach_out(network, plan, signer, lobby, self._tell_status)
         table = lobby.table if lobby else mesh and mesh.table
         assert table
-        if not isinstance(goal, Unfinished):
-            self._look_for_unfinished_games(table)
+        for game in unfinished:
+            if game.opening.start.table == table and not plan.watch:
+                raise _SeatIsHeld(game)
 
         name = goal.member.name if isinstance(goal, Unfinished) else plan.name
         me = Visitor(name, (), attended=not lineup.is_all_bots or (plan.watch and plan.attended))
@@ -172,16 +174,14 @@ class _Evening:
             author=self._keeper.identity.signer.key,
         )
 
-    def _look_for_unfinished_games(self, table: str) -> None:
+    def _mention_unfinished_games(self) -> list[Unfinished]:
         games = resumable_games(self._warn, own=self._keeper.identity.number)
-        for game in games:
-            if game.opening.start.table == table and not self._plan.watch:
-                raise _SeatIsHeld(game)
         if games:
             self._warn(
                 f"You have not finished {games[0].description}. Go back with `shithead-lan "
                 "resume`, or forget it with `shithead-lan resume --discard`."
             )
+        return games
 
     def _resume(self, game: Unfinished, loop: Loop, outside: Outside | None) -> None:
         opening = game.opening
@@ -194,6 +194,7 @@ class _Evening:
                 f"{files.shown(game.path)} is too damaged to go on from: {junk}. "
                 "Forget that game with `shithead-lan resume --discard`."
             ) from None
+        loop.tell(Notice(f"You are back in {game.description}."))
         if outside and opening.network:
             peers = opening.network.peers
             outside.known = {key: [Endpoint(*at) for at in peers[key]] for key in peers}

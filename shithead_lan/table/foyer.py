@@ -84,7 +84,7 @@ class Foyer:
             # From before a restart, by a clock that has since been put back.
             wire.check_signature(note)
             self._count = note.count
-        if note.author == self.key or not self._is_news(link, note):
+        if not self._is_news(link, note):
             return False
         wire.check_signature(note)
         return self._take(note, link, now)
@@ -197,6 +197,9 @@ class Foyer:
         return self._settings_hash if self.me.wants_game else None
 
     def _is_news(self, link: str, note: Presence | Lobby | Chat) -> bool:
+        if note.author == self.key:
+            # A host who joins its own table again takes up the job where it left off.
+            return self.lobby is None and isinstance(note, Lobby)
         if not isinstance(note, Chat):
             return self.gathering.is_news(link, note)
         listed = self.gathering.member(note.author) and note.author in self.gathering.presences

@@ -1,11 +1,13 @@
 """Several processes at one table on this computer."""
 
+import os
 import signal
+import subprocess
 import sys
 
 import pytest
 
-from tests.end_to_end.processes import SHORT_GAMES, agreed_result, names, secrets_kept
+from tests.end_to_end.processes import COMMAND, SHORT_GAMES, agreed_result, names, secrets_kept
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it uses SIGHUP and modes")
@@ -61,3 +63,22 @@ def test_at_a_private_table_a_leaver_comes_back_to_deal_and_is_removed(computers
     ann.type("remove Bo")
     assert bo.exit_status() == 1
     assert "removed you" in bo.errors
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a pseudo-terminal")
+def test_the_code_that_a_person_types_when_asked_gets_them_in(computers):
+    ann = computers.host("Ann", "--code", "open sesame")
+    command = [*COMMAND, "join", ann.address, "--interface", "127.0.0.1", "--name", "Bo", "--plain"]
+    env = os.environ | {"SHITHEAD_LAN_HOME": str(computers.folder / "Bo")}
+    keyboard, terminal = os.openpty()
+    with subprocess.Popen(command, stdin=terminal, stdout=terminal, env=env) as bo:
+        try:
+            os.close(terminal)
+            shown = b""
+            while b"Its code" not in shown:
+                shown += os.read(keyboard, 1000)
+            os.write(keyboard, b"open sesame\n")
+            ann.expect("notice", "Bo has joined")
+        finally:
+            bo.kill()
+            os.close(keyboard)

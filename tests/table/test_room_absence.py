@@ -103,6 +103,21 @@ def test_somebody_voted_out_is_not_dealt_in_again_until_they_ask(lan, order):
     assert bo.played_with[1:] == [["Ann", "Cy"], ["Ann", "Bo", "Cy"]]
 
 
+@pytest.mark.parametrize("table", [mid_game, after_a_game])
+def test_a_host_can_go_and_join_its_own_table_again(lan, table):
+    ann, bo, cy = table(lan, "Ann", "Bo", "Cy")
+    ann.leave() if ann.game else lan.kill(ann)
+    lan.run(1)
+    ann = lan.join("Ann", signer=ann.signer)
+    lan.run(2)
+    bo.thinking = False
+    lan.run(2)
+    again(ann, bo, cy)
+    lan.run(4)
+    assert bo.played_with == [["Ann", "Bo", "Cy"]] * 2
+    assert hosts(ann, bo, cy) == {ann.key}
+
+
 def test_a_peer_whose_clock_was_put_back_is_still_heard(lan):
     ann, bo = after_a_game(lan, "Ann", "Bo")
     lan.kill(bo)
