@@ -47,7 +47,11 @@ def verify(
         if as_json:
             print_json(Invalid(bad.line, bad.why))
         raise _not_genuine(record, bad) from None
-    verified = Verified(**msgspec.structs.asdict(result_of(log, head)), entries=head.depth + 1)
+    verified = Verified(
+        **msgspec.structs.asdict(result_of(log, head)),
+        entries=head.depth + 1,
+        dropped=tuple(log.terms.seats_of(head.ledger.dropped)),
+    )
     if as_json:
         print_json(verified)
     else:

@@ -9,7 +9,7 @@ from shithead_lan.game.rules import Rules
 from shithead_lan.game.story import Frame, Story
 from shithead_lan.store.scores import Standing
 from shithead_lan.table.result import Result
-from shithead_lan.text import printable
+from shithead_lan.text import listed, printable
 
 _AUDITS = {
     "clean": "Every signature, shuffle, card, move and claim checks out.",
@@ -22,9 +22,10 @@ _AUDITS = {
 
 
 class Verified(Result, frozen=True, tag="verified"):
-    """The record is genuine. This is the result that follows from it."""
+    """The result that follows from a genuine record. The `dropped` seats did not sign its end."""
 
     entries: int
+    dropped: tuple[int, ...]
 
 
 class Invalid(msgspec.Struct, frozen=True, tag="invalid"):
@@ -58,6 +59,9 @@ def verdict_lines(verified: Verified) -> Iterator[str]:
     yield f"Ending: {verified.ending.replace('_', ' ')}"
     if names:
         yield "Ranking: " + ", ".join(f"{place}. {name}" for place, name in enumerate(names, 1))
+    if verified.dropped:
+        gone = listed(verified.players[seat].name for seat in verified.dropped)
+        yield f"Dropped: {gone}. That is the others' word, so compare the head with another copy."
     yield f"Head: {verified.head}"
 
 

@@ -1,6 +1,7 @@
 """Messages as bytes: canonical JSON, hashes and signatures."""
 
 import hashlib
+import json
 from typing import Any, TypeVar
 
 import msgspec
@@ -49,11 +50,18 @@ def decode_exactly(line: bytes, decoder: "msgspec.json.Decoder[_Shape]") -> _Sha
     try:
         message = decoder.decode(line)
         canonical = encode(message)
-        if canonical != line and canonical != encode(msgspec.json.decode(line)):
+        if canonical != line and canonical != encode(json.loads(line, object_pairs_hook=_once)):
             raise Junk("it has a key that does not belong")
     except (msgspec.MsgspecError, ValueError, RecursionError) as error:
         raise Junk(tidy(str(error), 120)) from None
     return message
+
+
+def _once(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """Parsers differ on which of two values for one key they keep."""
+    if len(keys := dict(pairs)) != len(pairs):
+        raise Junk("it has a key twice")
+    return keys
 
 
 def digest(message: msgspec.Struct) -> str:

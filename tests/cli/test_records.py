@@ -31,7 +31,7 @@ def test_a_clean_record_gives_the_result_that_was_scored_at_the_time(run):
     scored = json.loads((SAMPLES / "scores-v1.jsonl").read_text().splitlines()[0])["result"]
     ran = run("verify", SAMPLES / "record-v1.jsonl", "--json")
     assert (ran.status, scored["audit"]) == (0, "clean")
-    assert objects(ran) == [scored | {"type": "verified", "entries": len(LINES) - 1}]
+    assert objects(ran) == [scored | {"type": "verified", "entries": len(LINES) - 1, "dropped": []}]
 
 
 def test_a_record_with_a_drop_verifies_and_accuses_nobody(run):
@@ -39,6 +39,14 @@ def test_a_record_with_a_drop_verifies_and_accuses_nobody(run):
     assert ran.status == 0
     assert "nobody is accused" in ran.out
     assert "3. Cy" in ran.out
+    assert "Dropped: Cy." in ran.out
+
+
+def test_a_genuine_record_of_cheating_fails_and_names_the_cheat(run):
+    ran = run("verify", SAMPLES / "record-v1-cheat.jsonl", "--json")
+    (verdict,) = objects(ran)
+    assert (ran.status, verdict["audit"], verdict["cheated"]) == (1, "failed", [1])
+    assert ran.err.startswith("P1 sent a bad move")
 
 
 @pytest.mark.parametrize("how", SPOILT)

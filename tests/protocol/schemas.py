@@ -64,7 +64,9 @@ def generate(name):
     shapes, definitions = msgspec.json.schema_components(SHAPES[name])
     choices = [choice for shape in shapes for choice in shape.get("anyOf", [shape])]
     for title, definition in definitions.items():
-        if name not in CLOSED:
+        if name in CLOSED:
+            definition["additionalProperties"] = False
+        else:
             definition.pop("additionalProperties", None)
         properties = definition.get("properties", {})
         if "sig" in properties:

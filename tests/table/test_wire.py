@@ -55,8 +55,9 @@ def test_arbitrary_bytes_are_junk(line):
         b'{"type":"chat","count":' + b"9" * 100_000 + b"}",
         b'{"type":"chat","text":"\\ud800"}',
         b"\xff\xfe",
+        b'{"type":"want","game":"' + b"0" * 64 + b'","have":["' + b"1" * 64 + b'"],"have":[]}',
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_huge_nested_and_malformed_lines_are_junk(line):
     with pytest.raises(wire.Junk):
