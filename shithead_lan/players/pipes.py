@@ -18,6 +18,7 @@ from shithead_lan.text import printable
 _STDERR_BYTES = 2000
 _STDERR_LINES = 12
 _POLL_SECONDS = 0.05
+_CATCH_UP_SECONDS = 0.005
 _EXIT_SECONDS = 1.0
 _TERMINATE_SECONDS = 0.3
 
@@ -60,6 +61,8 @@ class Pipes:
         return line
 
     def stderr_tail(self) -> tuple[str, ...]:
+        # What was printed just before an answer may still be on its way through the other thread.
+        self._stderr_reader.join(_CATCH_UP_SECONDS)
         lines = self._stderr.decode(errors="replace").splitlines()
         return tuple(printable(line).rstrip() for line in lines if line.strip())[-_STDERR_LINES:]
 
@@ -119,8 +122,8 @@ class Pipes:
                 self._stderr = (self._stderr + chunk)[-_STDERR_BYTES:]
                 if self._log:
                     unlogged += chunk
-                    whole = len(unlogged) if len(unlogged) > CHUNK_BYTES else 0
-                    whole = whole or unlogged.rfind(b"\n") + 1
+                    too_long = len(unlogged) > LINE_BYTES
+                    whole = len(unlogged) if too_long else unlogged.rfind(b"\n") + 1
                     self._log.write(self.pid, "!", unlogged[:whole])
                     unlogged = unlogged[whole:]
         if self._log:
