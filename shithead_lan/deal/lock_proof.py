@@ -15,9 +15,9 @@ def prove_lock(
     context: Context, key: EpochKey, bare: Sequence[Point], locked: Sequence[Point]
 ) -> str:
     statement = _statement(context, key.public, bare, locked)
-    folded_bare = group.fold(transcript.weights(statement, len(bare)), bare)
     w = group.random_scalar()
-    e = _challenge(statement, group.multiply(w, group.BASE), group.multiply(w, folded_bare))
+    t_lock = group.fold([w * u for u in transcript.weights(statement, len(bare))], bare)
+    e = _challenge(statement, group.multiply(w, group.BASE), t_lock)
     return (group.encode_scalar(e) + group.encode_scalar(w - e * key.secret)).hex()
 
 
@@ -29,7 +29,7 @@ def verify_lock(
     e, s = map(group.decode_scalar, group.split_elements(proof, 2))
     weights = transcript.weights(statement, len(bare))
     t_key = group.combine((s, group.BASE), (e, public))
-    t_lock = group.combine((s, group.fold(weights, bare)), (e, group.fold(weights, locked)))
+    t_lock = group.fold([factor * u for factor in (s, e) for u in weights], [*bare, *locked])
     if e != _challenge(statement, t_key, t_lock):
         raise BadProof("the lock proof does not hold")
 

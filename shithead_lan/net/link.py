@@ -1,5 +1,6 @@
 """A finished link: lines in and out, with bounded memory and a clean end."""
 
+import math
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
@@ -11,6 +12,7 @@ from shithead_lan.net.tasks import Bell
 from shithead_lan.net.wire import Wire, WireError
 
 _FLUSH_SECONDS = 1
+_SECONDS_TO_WAIT_FOR_COMPANY = 0.03
 
 
 class Link:
@@ -23,15 +25,20 @@ class Link:
         self._queue = bytearray()
         self._in_flight = 0
         self._work = Bell()
+        self._dozing = trio.CancelScope()
         self._reading = trio.CancelScope()
         # Shielded, so that a goodbye still gets out while the program is being cancelled.
         self._writing = trio.CancelScope(shield=True)
 
-    def send(self, line: bytes) -> None:
+    def send(self, line: bytes, *, hurry: bool = True) -> None:
+        """A line with no hurry may wait a moment to share a write, which costs more than a line."""
         if self.closed.is_set():
             return
         self._queue += line + b"\n"
-        self._work.ring()
+        if hurry:
+            self._work.ring()
+        elif self._dozing.deadline == math.inf:
+            self._dozing.deadline = trio.current_time() + _SECONDS_TO_WAIT_FOR_COMPANY
         if len(self._queue) + self._in_flight > limits.SEND_QUEUE_BYTES:
             self.cut()
 
@@ -65,7 +72,9 @@ class Link:
         try:
             with self._writing, suppress(WireError):
                 while self._queue or not self.closed.is_set():
-                    await self._work.wait()
+                    with self._dozing:
+                        await self._work.wait()
+                    self._dozing = trio.CancelScope()
                     await self._write_queue()
                 await self._wire.hang_up()
         finally:

@@ -88,7 +88,6 @@ class Loop:
         """Act on whatever the last input brought about."""
         now = self.now()
         while not self.over.is_set() and (outputs := self.room.settle(now)):
-            redraw |= not all(isinstance(output, Send | Save) for output in outputs)
             self._act_on(outputs, now)
             if self.leave_after_game and not self.room.games.is_playing:
                 self.leave()
@@ -96,7 +95,8 @@ class Loop:
             if game.my_due and game.my_due.kind != "move":
                 self._due.ring()
             self.lineup.prompt(game, self.answer)
-        if redraw:
+        # Most entries are unlocks, which change nothing on screen. The next tick draws the rest.
+        if redraw or self.stagehand.news:
             self._show_scene(now)
 
     async def read_links(self) -> None:
@@ -115,7 +115,7 @@ class Loop:
             await self._due.wait()
             game = self.room.games.current
             if game and game.write(self.now()):
-                self.step()
+                self.step(redraw=False)
 
     async def keep_time(self, on_tick: Callable[[float], None]) -> None:
         while True:

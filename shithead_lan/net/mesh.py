@@ -88,10 +88,10 @@ class Mesh:
             self._summary = msgspec.structs.replace(summary, private=private).for_strangers()
             self._mdns.advertise(advert_for(self._summary, self._credentials.key, self.port))
 
-    def send(self, key: str, line: bytes) -> None:
+    def send(self, key: str, line: bytes, *, hurry: bool = True) -> None:
         """Queues a line, or drops it if there is no link."""
         if link := self._links.get(key):
-            link.send(line)
+            link.send(line, hurry=hurry)
 
     def close(self, key: str, shun_seconds: float = 0) -> None:
         """Flushes and closes a link. For `shun_seconds` the key is neither dialled nor let in."""

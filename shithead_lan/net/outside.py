@@ -85,7 +85,8 @@ class Outside:
             return
         for link in [output.to] if output.to else self._links:
             if link != output.but:
-                self.mesh.send(link, output.line)
+                # What is only passed on has usually reached everybody from its author already.
+                self.mesh.send(link, output.line, hurry=output.but is None)
 
     def update(self) -> None:
         room, lobby = self._room, self._room.foyer.lobby

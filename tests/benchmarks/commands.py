@@ -49,6 +49,7 @@ def start_up(folder):
 
 def _until(home, arguments, text, linger=0):
     """The seconds until some text is on a terminal, and the process's peak memory."""
+    time.sleep(1.2)  # mDNS repeats an answer at most once a second
     began = time.perf_counter()
     terminal = Terminal(home, [*COMMAND, *arguments])
     try:

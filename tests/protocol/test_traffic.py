@@ -143,7 +143,7 @@ async def test_what_peers_say_to_each_other(monkeypatch, tmp_path):
     monkeypatch.setenv("SHITHEAD_LAN_HOME", str(tmp_path))
     lines, handshake, send, send_message = [], [], Mesh.send, Wire.send
     monkeypatch.setattr(
-        Mesh, "send", lambda mesh, key, line: (lines.append(line), send(mesh, key, line))
+        Mesh, "send", lambda *given, **how: (lines.append(given[2]), send(*given, **how))
     )
 
     async def tapped(wire, message):
