@@ -93,3 +93,13 @@ async def test_one_address_is_paced_and_another_is_not(autojump_clock):
             await listener.pace("10.0.0.1")
         await listener.pace("10.0.0.2")
         assert trio.current_time() == 2
+
+
+async def test_lines_in_no_hurry_arrive_by_themselves_and_in_order():
+    async with peer(1) as ann, peer(2) as bo:
+        await bo.connect(at(ann))
+        bo.send(key(1), b"first", hurry=False)
+        assert await events(ann, 2) == [Linked(key(2)), Received(key(2), b"first")]
+        bo.send(key(1), b"second", hurry=False)
+        bo.send(key(1), b"third")
+        assert [event.line for event in await events(ann, 2)] == [b"second", b"third"]
