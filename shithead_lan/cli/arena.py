@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from shithead_lan.cli import options as o
-from shithead_lan.cli.bot import checked_seconds
 from shithead_lan.cli.output import print_json, warn
 from shithead_lan.errors import BadUsage
 from shithead_lan.limits import BOT_SECONDS
@@ -59,9 +58,12 @@ def arena(
 
     from shithead_lan.game.cards import FEWEST_SEATS, MOST_SEATS
     from shithead_lan.players.arena import run_arena
+    from shithead_lan.players.command import check_quotes
     from shithead_lan.players.job import Plan
+    from shithead_lan.players.roster import BUILT_IN
     from shithead_lan.store.rules_files import load_rules
 
+    check_quotes(bots, BUILT_IN)
     if not FEWEST_SEATS <= len(bots) <= MOST_SEATS:
         raise BadUsage(
             f"The arena takes {FEWEST_SEATS} to {MOST_SEATS} bots, not {len(bots)}. "
@@ -71,7 +73,7 @@ def arena(
     if abs(seed) >= 10**_SEED_DIGITS:
         raise BadUsage(f"--seed has at most {_SEED_DIGITS} digits. Choose a smaller one.")
     chosen = load_rules(rules, settings or ())
-    plan = Plan(tuple(bots), chosen, games, seed, checked_seconds(seconds), log, save_lost)
+    plan = Plan(tuple(bots), chosen, games, seed, seconds, log, save_lost)
     progress = _Progress(games)
     try:
         standings = run_arena(plan, jobs or _cores(), progress.warn, progress.show)

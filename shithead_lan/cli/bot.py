@@ -8,8 +8,8 @@ import typer
 
 from shithead_lan.cli import options as o
 from shithead_lan.cli.output import print_json, warn
-from shithead_lan.errors import BadUsage, Failure
-from shithead_lan.limits import BOT_SECONDS, LINE_BYTES, LONGEST_TIMER_SECONDS
+from shithead_lan.errors import Failure
+from shithead_lan.limits import BOT_SECONDS, LINE_BYTES
 from shithead_lan.text import counted, printable
 
 if TYPE_CHECKING:
@@ -19,8 +19,9 @@ if TYPE_CHECKING:
 bot = typer.Typer(help="Test a bot, or run a built-in one as a program.", no_args_is_help=True)
 
 
-@bot.command()
+@bot.command(context_settings={"allow_extra_args": True})
 def check(
+    context: typer.Context,
     command: Annotated[
         str, typer.Argument(metavar="BOT", help='A command line in quotes: "python3 mybot.py".')
     ],
@@ -32,8 +33,11 @@ def check(
     from contextlib import closing
 
     from shithead_lan.players.check import Stage, check_bot
+    from shithead_lan.players.command import as_typed, needs_quotes
 
-    with closing(check_bot(command, checked_seconds(seconds), log, warn)) as reports:
+    if context.args:
+        raise needs_quotes([command, *context.args])
+    with closing(check_bot(command, seconds, log, warn)) as reports:
         for report in reports:
             if as_json:
                 print_json(report)
@@ -46,7 +50,8 @@ def check(
                     "Mend the first, and check it again."
                 )
             elif not as_json:
-                typer.echo(f"{report.name} passed. Is it any good? shithead-lan arena BOT greedy")
+                arena = f"shithead-lan arena {as_typed(command)} greedy"
+                typer.echo(f"{report.name} passed. Is it any good? {arena}")
 
 
 @bot.command()
@@ -60,12 +65,6 @@ def run(
     while line := sys.stdin.buffer.readline(LINE_BYTES + 1):
         if reply := server.reply(line):
             print_json(reply)
-
-
-def checked_seconds(seconds: float) -> float:
-    if not 0 < seconds <= LONGEST_TIMER_SECONDS:
-        raise BadUsage("--bot-seconds must be more than 0 and at most a day, such as 0.5 or 5.")
-    return seconds
 
 
 def _stage_lines(stage: "Stage") -> Iterator[str]:

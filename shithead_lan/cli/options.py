@@ -5,7 +5,30 @@ from typing import Annotated
 
 import typer
 
-from shithead_lan.limits import DEFAULT_PORT
+from shithead_lan.errors import BadUsage
+from shithead_lan.limits import DEFAULT_PORT, LONGEST_TIMER_SECONDS
+
+
+def _checked_seconds(seconds: float) -> float:
+    if not 0 < seconds <= LONGEST_TIMER_SECONDS:
+        raise BadUsage("--bot-seconds must be more than 0 and at most a day, such as 0.5 or 5.")
+    return seconds
+
+
+def _checked_bot(bot: str | None) -> str | None:
+    """Runs before the parser can call the rest of an unquoted command an extra argument."""
+    if bot:
+        from shithead_lan.players.command import check_quotes
+
+        check_quotes([bot])
+    return bot
+
+
+def _checked_bots(bots: list[str] | None) -> list[str] | None:
+    for bot in bots or ():
+        _checked_bot(bot)
+    return bots
+
 
 Name = Annotated[
     str | None, typer.Option("--name", metavar="NAME", help="Default: the name last used.")
@@ -13,15 +36,26 @@ Name = Annotated[
 Bot = Annotated[
     str | None,
     typer.Option(
-        "--bot", metavar="BOT", help="A bot plays my seat: random, greedy, expert or a command."
+        "--bot",
+        metavar="BOT",
+        callback=_checked_bot,
+        help="A bot plays my seat: random, greedy, expert or a command.",
     ),
 ]
 AddedBots = Annotated[
     list[str] | None,
-    typer.Option("--add-bot", metavar="BOT", help="One more seat, run here. Repeatable."),
+    typer.Option(
+        "--add-bot",
+        metavar="BOT",
+        callback=_checked_bots,
+        help="One more seat, run here. Repeatable.",
+    ),
 ]
 BotSeconds = Annotated[
-    float, typer.Option("--bot-seconds", metavar="S", help="A bot's time for a move.")
+    float,
+    typer.Option(
+        "--bot-seconds", metavar="S", callback=_checked_seconds, help="A bot's time for a move."
+    ),
 ]
 BotLog = Annotated[
     Path | None,

@@ -83,8 +83,6 @@ def _plan(goal: Goal, seats: Seats, reach: Reach) -> Plan:
         raise BadUsage("With --watch there is no seat for --bot to play. Use --add-bot instead.")
     if len(seats.added_bots) + (not seats.watch) > MOST_SEATS:
         raise BadUsage(f"A table has at most {MOST_SEATS} seats. Add fewer bots.")
-    if not 0 < seats.bot_seconds <= limits.LONGEST_TIMER_SECONDS:
-        raise BadUsage("--bot-seconds must be more than 0 and at most a day, such as 0.5 or 5.")
     has_terminal = sys.stdin is not None and sys.stdin.isatty()
     warnings: list[str] = []
     if seats.name is None:

@@ -1,22 +1,39 @@
 """From the BOT that somebody typed to a program's arguments, and what to say if it will not run."""
 
 import os.path
+import re
 import shlex
+import shutil
+import subprocess
 import sys
-from collections.abc import Iterable
-from pathlib import PurePath
+from collections.abc import Container, Iterable, Sequence
+from contextlib import suppress
+from itertools import pairwise
+from pathlib import Path, PurePath
 
 from shithead_lan.errors import BadUsage, Failure
-from shithead_lan.text import listed, nearest, quoted
+from shithead_lan.text import listed, nearest, printable, quoted
 
-_PYTHON = "python" if sys.platform == "win32" else "python3"
-_RUNNERS = {".py": _PYTHON, ".js": "node", ".mjs": "node", ".rb": "ruby", ".sh": "sh"}
+_WINDOWS = sys.platform == "win32"
+_PYTHON = "python" if _WINDOWS else "python3"
+_RUNNERS = {
+    ".py": _PYTHON,
+    ".js": "node",
+    ".mjs": "node",
+    ".rb": "ruby",
+    ".pl": "perl",
+    ".php": "php",
+    ".lua": "lua",
+    ".sh": "sh",
+    ".jar": "java -jar",
+}
+_INTERPRETER = re.compile(r"(py|python|pypy|node|ruby|perl|php|lua|sh|bash|java)[\d.]*(\.exe)?")
 _SHOWN = 200
 # Unlike pathlib's, these take any text at all: too long for a path, or an unknown user's home.
 _is_file, _with_home = os.path.isfile, os.path.expanduser
 
 
-def split_command(command: str, windows: bool = sys.platform == "win32") -> list[str]:
+def split_command(command: str, windows: bool = _WINDOWS) -> list[str]:
     """Split as the platform's shell would. The whole path of a file needs no quotes."""
     if _is_file(command):
         return [command]
@@ -36,15 +53,35 @@ def split_command(command: str, windows: bool = sys.platform == "win32") -> list
     return [_with_home(word) if word.startswith("~/") else word for word in words]
 
 
+def as_typed(command: str) -> str:
+    """A BOT as one argument for the person's shell."""
+    command = printable(command)
+    if " " in command and re.fullmatch(r"[\w ./:=,+~'-]+", command):
+        return f'"{command}"'
+    return _joined([command])
+
+
+def needs_quotes(words: Sequence[str]) -> BadUsage:
+    return BadUsage(
+        f"A bot's command must be one argument, so put it in quotes: {as_typed(_joined(words))}."
+    )
+
+
+def check_quotes(bots: Sequence[str], built_in: Container[str] = ()) -> None:
+    """Refuses what can only be the loose words of a command, before anything waits for it."""
+    for bot, following in pairwise([*bots, ""]):
+        has_file = following not in built_in and _is_file(following)
+        if _is_interpreter(bot):
+            raise needs_quotes([bot, following if has_file else "FILE"])
+        is_installed = bot not in built_in and not _is_file(bot) and _can_start(bot)
+        if is_installed and has_file and not _can_start(following):
+            raise needs_quotes([bot, following])
+
+
 def why_it_will_not_run(program: str, error: OSError, built_in: Iterable[str]) -> Failure:
     shown, path = quoted(program, _SHOWN), PurePath(program)
     if _is_file(program):
-        if runner := _RUNNERS.get(path.suffix.lower()):
-            fix = f'Put the program that runs it in front, in quotes: "{runner} FILE".'
-        elif isinstance(error, FileNotFoundError) and path.name == program:
-            fix = "Put ./ in front of a program that is in this folder."
-        else:
-            fix = "Compile it, make it executable, or put the program that runs it in front."
+        fix = _how_to_run(program)
         return Failure(f"The bot {shown} is a file that cannot be run by itself. {fix}")
     if not isinstance(error, FileNotFoundError):
         return Failure(f"The bot {shown} cannot be started: {error.strerror}. Check the command.")
@@ -54,3 +91,38 @@ def why_it_will_not_run(program: str, error: OSError, built_in: Iterable[str]) -
         f"The bot program {shown} was not found. Check its path and that it is installed, "
         f"or use a built-in bot: {listed(built_in, 'or')}."
     )
+
+
+def _how_to_run(file: str) -> str:
+    if runner := _RUNNERS.get(PurePath(file).suffix.lower()):
+        command = as_typed(f"{runner} {_joined([file])}")
+        return f"Put the program that runs it in front, in quotes: {command}."
+    if _WINDOWS or not _looks_like_a_program(file):
+        return "Compile it, or put the program that runs it in front, with quotes around both."
+    with_folder = file if "/" in file else f"./{file}"
+    typed = as_typed(with_folder)
+    if not os.access(file, os.X_OK):
+        return f"Run `chmod +x {typed}`, and then give the bot as {typed}."
+    if with_folder != file:
+        return f"Put ./ in front of a program that is in this folder: {typed}."
+    return "Check that its #! line names an installed program, or that it was compiled here."
+
+
+def _looks_like_a_program(file: str) -> bool:
+    """Whether it is compiled, or names its interpreter."""
+    with suppress(OSError), Path(file).open("rb") as opened:
+        head = opened.read(64)
+        return head.startswith(b"#!") or b"\0" in head
+    return False
+
+
+def _is_interpreter(bot: str) -> bool:
+    return bool(_INTERPRETER.fullmatch(PurePath(bot).name)) and _can_start(bot)
+
+
+def _can_start(program: str) -> bool:
+    return "\0" not in program and shutil.which(program) is not None
+
+
+def _joined(words: Sequence[str]) -> str:
+    return subprocess.list2cmdline(words) if _WINDOWS else shlex.join(words)

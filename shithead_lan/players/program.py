@@ -26,7 +26,16 @@ from shithead_lan.players.messages import (
 )
 from shithead_lan.players.pipes import Ended, LineTooLong, Pipes
 from shithead_lan.players.player import Fault, Faulted, FaultKind, Hear, Look, Pause, Player, Warn
-from shithead_lan.players.replies import Malformed, Reply, as_message, as_reply, looks_like, shown
+from shithead_lan.players.replies import (
+    Malformed,
+    Reply,
+    as_message,
+    as_reply,
+    looks_like,
+    names_type,
+    opens_object,
+    shown,
+)
 from shithead_lan.text import tidy
 
 HELLO_SECONDS = 10.0
@@ -38,6 +47,7 @@ _SHAPES = {
     'with the turn\'s "id" and one of its "legal" moves.',
 }
 _FLUSH = "End each answer with a newline and flush stdout"
+_ONE_LINE = "Print each answer on one line, with no indenting."
 
 
 class Program(Player):
@@ -53,8 +63,8 @@ class Program(Player):
         self._turn = 0
         self._request = b""
         # What to report instead of a plain timeout: a skipped line that was meant as the answer.
-        self._near_miss: tuple[FaultKind, str] | None = None
-        self._stuck = self._warned = False
+        self._near_miss: tuple[FaultKind, str, str] | None = None
+        self._stuck = self._warned = self._pretty_printing = False
 
     def greet(self) -> None:
         """Start the program, unless it is running and answering. May raise OSError too."""
@@ -116,13 +126,14 @@ class Program(Player):
             self._pipes.send(line)
         return line
 
-    def _checked(self, move: Move, turn: Turn) -> Move:
+    def _checked(self, sent: Move, turn: Turn) -> Move:
         try:
-            move = respelled(move)
+            move = respelled(sent)
             self._referee.check(imagine(turn.view), move)
         except IllegalMove as refusal:
             fix = 'Answer with one of the moves in the turn\'s "legal" list.'
-            raise self._fault("illegal_move", f"made an illegal move: {refusal}", fix) from None
+            cause = f"made the illegal move {shown(_encode(sent))}: {refusal}"
+            raise self._fault("illegal_move", cause, fix) from None
         return move
 
     def _ask(self, request: ToBot, wanted: type[Reply], seconds: float) -> Reply:
@@ -130,14 +141,15 @@ class Program(Player):
         assert pipes, "a program that has crashed must be greeted again"
         self._request = self.send(request)
         deadline = time.monotonic() + seconds
-        self._near_miss = None
+        self._near_miss, self._pretty_printing = None, False
         try:
             while True:
                 line = pipes.receive(deadline).removeprefix(BOM_UTF8).strip()
                 if reply := self._read(pipes, line, wanted):
                     return reply
         except Malformed as malformed:
-            raise self._fault("malformed", str(malformed), _SHAPES[wanted]) from None
+            fix = malformed.fix or _SHAPES[wanted]
+            raise self._fault("malformed", str(malformed), fix) from None
         except LineTooLong:
             self._stuck = True
             cause = f"wrote a line of more than {LINE_BYTES // 1024} KiB"
@@ -153,27 +165,44 @@ class Program(Player):
             self._log.write(pipes.pid, "<" if message else "#", line)
         if message:
             if message.get("id") == self._turn and "move" in message:
-                self._near_miss = "timeout", f'sent only {shown(line)}, whose type is not "move"'
+                cause = f'sent only {shown(line)}, whose type is not "move"'
+                self._near_miss = "timeout", cause, _SHAPES[wanted]
             return as_reply(line, message, wanted, self._turn if wanted is MoveReply else 0)
-        if looks_like(line, wanted):
-            self._near_miss = "malformed", f"answered {shown(line)}, which is not JSON"
-        if not self._warned and line:
-            self._warned = True
+        if line:
+            self._skip(line, wanted)
+        return None
+
+    def _skip(self, line: bytes, wanted: type[Reply]) -> None:
+        """No fault yet, since it may be debug text with the real answer still to come."""
+        self._pretty_printing |= opens_object(line)
+        if self._pretty_printing and names_type(line, wanted):
+            self._near_miss = "malformed", "spread its answer over several lines", _ONE_LINE
+        elif looks_like(line, wanted):
+            cause = f"answered {shown(line)}, which is not JSON"
+            self._near_miss = "malformed", cause, _SHAPES[wanted]
+        if self._warned:
+            return
+        self._warned = True
+        if self._pretty_printing:
+            self._warn(f"{self.name} printed JSON on several lines, which are skipped. {_ONE_LINE}")
+        else:
             self._warn(
                 f"{self.name} printed {shown(line)} on stdout. "
                 "Such lines are skipped; print debug text to stderr."
             )
-        return None
 
     def _silence(self, pipes: Pipes, wanted: type[Reply], seconds: float) -> Faulted:
         self._stuck = True
         if self._near_miss:
-            return self._fault(*self._near_miss, _SHAPES[wanted])
+            return self._fault(*self._near_miss)
         cause = f"did not answer {'hello ' if wanted is HelloReply else ''}within {seconds:.3g} s"
         if looks_like(pipes.unfinished_line, wanted):
             return self._fault("timeout", f"{cause}: its line has no newline", f"{_FLUSH}.")
         if wanted is HelloReply:
-            return self._fault("timeout", cause, f"{_FLUSH}, and read stdin a line at a time.")
+            fix = f"{_FLUSH}, and read stdin a line at a time."
+            if len(self._arguments) == 1:
+                fix += " If it takes arguments, put the whole command in quotes."
+            return self._fault("timeout", cause, fix)
         return self._fault("timeout", cause, f"{_FLUSH}; if it is just slow, raise --bot-seconds.")
 
     def _crash(self, pipes: Pipes) -> Faulted:

@@ -1,5 +1,6 @@
 """Telling a bot's answers from the rest of what it prints."""
 
+import re
 from typing import Any, TypeVar
 
 import msgspec
@@ -11,11 +12,16 @@ Reply = TypeVar("Reply", HelloReply, MoveReply)
 
 _SHOWN = 120
 _KEYS_OF_ANSWERS = frozenset(["do", "move", "protocol"])
+_TEXT_FOR_A_NUMBER = re.compile(r"Expected `int`, got `str` - at `.*\.(\w+)`")
 _decode_object = msgspec.json.Decoder(dict[str, Any]).decode
 
 
 class Malformed(Exception):
     """The message finishes a sentence that begins with the bot's name."""
+
+    def __init__(self, cause: str, fix: str | None = None) -> None:
+        super().__init__(cause)
+        self.fix = fix
 
 
 def shown(line: bytes) -> str:
@@ -35,8 +41,16 @@ def as_message(line: bytes) -> dict[str, Any] | None:
 
 def looks_like(line: bytes, wanted: type[Reply]) -> bool:
     """Whether a line that is not JSON was probably meant as this answer."""
-    tag = str(wanted.__struct_config__.tag).encode()
-    return b"{" in line and b"type" in line and tag in line
+    return b"{" in line and names_type(line, wanted)
+
+
+def names_type(line: bytes, wanted: type[Reply]) -> bool:
+    return b"type" in line and str(wanted.__struct_config__.tag).encode() in line
+
+
+def opens_object(line: bytes) -> bool:
+    """Whether this is how pretty-printed JSON begins."""
+    return line.startswith(b"{") and line.endswith((b"{", b"[", b","))
 
 
 def as_reply(line: bytes, message: dict[str, Any], wanted: type[Reply], turn: int) -> Reply | None:
@@ -51,6 +65,9 @@ def as_reply(line: bytes, message: dict[str, Any], wanted: type[Reply], turn: in
     try:
         reply = msgspec.convert(message, wanted)
     except msgspec.ValidationError as error:
+        if mistyped := _TEXT_FOR_A_NUMBER.fullmatch(str(error)):
+            cause = f'answered {shown(line)}, in which "{mistyped[1]}" is text'
+            raise Malformed(cause, f'Write "{mistyped[1]}" as a number, without quotes.') from None
         raise Malformed(f"answered {shown(line)}: {tidy(str(error), _SHOWN)}") from None
     if isinstance(reply, MoveReply) and reply.id != turn:
         raise Malformed(f"answered {shown(line)}, but the turn's id is {turn}")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from shithead_lan.errors import Failure
 from shithead_lan.players.bot_log import BotLog
-from shithead_lan.players.command import split_command, why_it_will_not_run
+from shithead_lan.players.command import check_quotes, split_command, why_it_will_not_run
 from shithead_lan.players.expert import Expert
 from shithead_lan.players.player import Fault, Faulted, Pause, Player, Warn
 from shithead_lan.players.program import Program
@@ -23,6 +23,7 @@ def make_player(bot: str, log: Path | None, warn: Warn, pause: Pause) -> Player:
     """A player that is yet to be greeted, and must be closed."""
     if bot in BUILT_IN_PLAYERS:
         return BUILT_IN_PLAYERS[bot](pause)
+    check_quotes([bot])
     return Program(split_command(bot), BotLog(log, warn) if log else None, warn, pause)
 
 

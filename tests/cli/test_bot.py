@@ -1,4 +1,5 @@
 import json
+import sys
 
 import msgspec
 import pytest
@@ -7,6 +8,7 @@ from shithead_lan.errors import Failure
 from shithead_lan.game.view import view_of
 from shithead_lan.players import expert
 from shithead_lan.players.check import Decision
+from shithead_lan.players.command import as_typed
 from shithead_lan.players.serve import Server
 from shithead_lan.store.rules_files import PRESETS
 from tests.players.helpers import (
@@ -57,9 +59,21 @@ def test_rare_faults_are_found(habit, faults):
     assert done.returncode == 1
 
 
-def test_a_bot_that_will_not_exit_is_warned_about():
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [("bot check", ""), ("arena", "greedy"), ("play --bot", ""), ("play --add-bot", "")],
+)
+def test_a_command_without_quotes_is_told_to_use_them(before, after):
+    done = run(*before.split(), sys.executable, __file__, *after.split())
+    suggested = command(sys.executable, "FILE" if "play" in before else __file__)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert f"put it in quotes: {as_typed(suggested)}" in done.stderr
+
+
+def test_a_bot_that_will_not_exit_passes_with_a_warning():
     done = check(unruly("lingers"))
     assert done.returncode == 0
+    assert f"shithead-lan arena {as_typed(unruly('lingers'))} greedy" in done.stdout
     assert "kept running after its stdin closed" in done.stderr
 
 

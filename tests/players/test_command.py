@@ -1,7 +1,14 @@
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 
 from shithead_lan.errors import BadUsage
-from shithead_lan.players.command import split_command
+from shithead_lan.players.command import as_typed, check_quotes, split_command
+
+needs_sh = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
 
 
 @pytest.mark.parametrize(
@@ -27,3 +34,26 @@ def test_the_whole_path_of_a_file_needs_no_quotes(tmp_path):
 def test_a_command_that_makes_no_sense_is_refused(typed):
     with pytest.raises(BadUsage):
         split_command(typed)
+
+
+@needs_sh
+@pytest.mark.parametrize("bot", ["greedy", "perl bot.pl", "x 'a b'", 'x "$HOME" `id` \\', "~/x y"])
+def test_a_suggested_command_comes_through_a_shell_unchanged(bot):
+    assert subprocess.check_output(["sh", "-c", f"printf %s {as_typed(bot)}"], text=True) == bot
+
+
+@needs_sh
+def test_quotes_are_asked_for_only_where_the_words_cannot_be_bots(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("moves.txt").touch()
+    Path("greedy").touch()
+    Path("program").touch(0o755)
+    for words in (["cat", "moves.txt"], ["sh", "./program"]):
+        with pytest.raises(BadUsage, match=f'"{" ".join(words)}"'):
+            check_quotes(["greedy", *words], ["greedy"])
+    for bots in (
+        ["cat", "./program"],
+        ["cat", "greedy"],
+        [f"sh {shutil.which('sh')}", "moves.txt"],
+    ):
+        check_quotes(bots, ["greedy"])

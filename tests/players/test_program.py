@@ -1,4 +1,5 @@
 import json
+import re
 import sys
 from contextlib import closing, contextmanager
 from random import Random
@@ -52,7 +53,7 @@ def fault_of(player, **options):
     [
         ("crashes", "crashed", "exited with status 1"),
         ("quits", "crashed", "exited with status 0"),
-        ("illegal", "illegal_move", '"ZZ" is not a card'),
+        ("illegal", "illegal_move", '{"do":"play","cards":["ZZ"]}": "ZZ" is not a card'),
         ("shapeless", "malformed", "$.move"),
         ("bare", "malformed", 'has no "type"'),
         ("wrong_id", "malformed", "the turn's id is 1"),
@@ -84,6 +85,29 @@ def test_an_answer_that_was_nearly_right_is_pointed_out(habit, cause):
     with started(unruly(habit), warn=[].append) as player:
         # On a loaded machine the line may come after the limit, so allow more time until it shows.
         assert any(cause in fault_of(player, seconds=0.1 * 3**n).cause for n in range(6))
+
+
+def test_a_pretty_printed_answer_is_told_to_keep_to_one_line():
+    warnings = []
+    with started(unruly("pretty"), warn=warnings.append) as player:
+        faults = (fault_of(player, seconds=0.1 * 3**n) for n in range(6))
+        fault = next(fault for fault in faults if fault.fault == "malformed")
+    [warning] = warnings
+    for advice in (warning, fault.fix):
+        assert "each answer on one line" in advice
+        assert "stderr" not in advice
+        assert "flush" not in advice
+
+
+def test_pretty_printed_debug_text_does_not_hide_the_answer():
+    with started(unruly("pretty_debug"), warn=[].append) as player:
+        assert ask(player, POSITION) == FIRST
+
+
+@pytest.mark.parametrize("key", ["id", "seat"])
+def test_a_number_in_quotes_is_pointed_out(key):
+    with started(unruly(f"quoted_{key}")) as player:
+        assert fault_of(player).fix == f'Write "{key}" as a number, without quotes.'
 
 
 @pytest.mark.usefixtures("each_channel")
@@ -135,6 +159,28 @@ def test_the_log_is_added_to_and_a_flood_does_not_fill_it(tmp_path, monkeypatch)
 )
 def test_a_bot_that_cannot_play_is_a_failure_with_its_cause(bot, words):
     with pytest.raises(Failure, match=words), started(bot):
+        pass
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no modes")
+@pytest.mark.parametrize(
+    ("bot", "text", "mode", "advice"),
+    [
+        ("bot.pl", "#!/bin/sh", 0o644, 'in quotes: "perl bot.pl".'),
+        ("my bot.rb", "", 0o644, """in quotes: "ruby 'my bot.rb'"."""),
+        ("bot", "#!/bin/sh", 0o644, "`chmod +x ./bot`, and then give the bot as ./bot."),
+        ("bot", "#!/bin/sh", 0o755, "in this folder: ./bot."),
+        ("bot.c", "int main;", 0o755, "Compile it"),
+        ("./bot", "#!/no/such/shell", 0o755, "#! line"),
+    ],
+)
+def test_a_file_that_will_not_run_gets_the_advice_that_fits(
+    bot, text, mode, advice, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / bot).write_text(f"{text}\n")
+    (tmp_path / bot).chmod(mode)
+    with pytest.raises(Failure, match=re.escape(advice)), started(bot):
         pass
 
 

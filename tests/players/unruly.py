@@ -21,6 +21,10 @@ def say(message):
     if habit == "untidy":
         write(b'\xef\xbb\xbf\r\nthinking \x1b[2J\xff\n[1]\n{"note":1}\n{"type":"chat"}\n')
         write(b'{"a":' + b"[" * 50_000 + b"\n\xef\xbb\xbf" + line + b"\r\n")
+    elif habit == "pretty" and message["type"] == "move":
+        write(json.dumps(message, indent=2).encode() + b"\n")
+    elif habit == "pretty_debug":
+        write(json.dumps(message, indent=2).encode() + b"\n" + line + b"\n")
     elif habit == "unflushed":
         print(line.decode())
     else:
@@ -55,6 +59,10 @@ def answer(turn):
             say(reply["move"])
         case "wrong_id":
             say({**reply, "id": turn["id"] + 1})
+        case "quoted_id":
+            say({**reply, "id": str(turn["id"])})
+        case "quoted_seat":
+            say({**reply, "move": {"do": "nominate", "seat": "0"}})
         case "wrong_type":
             say({**reply, "type": "answer"})
         case "no_newline":
