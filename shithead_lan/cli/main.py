@@ -1,7 +1,7 @@
 """The `shithead-lan` command, and the one place where failures become sentences."""
 
+import errno
 import io
-import os
 import sys
 
 import typer
@@ -41,7 +41,11 @@ def main() -> None:
     except Failure as failure:
         print(failure, file=sys.stderr)
         sys.exit(failure.exit_status)
-    except BrokenPipeError:
-        # Or Python complains once more as it flushes stdout on the way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1)
+    except OSError as error:
+        from shithead_lan.ui.streams import write_out
+
+        # Windows reports a pipe that nobody reads as an invalid argument.
+        reader_has_gone = error.errno in (errno.EPIPE, errno.EINVAL) and not write_out("")
+        if reader_has_gone or error.errno == errno.EPIPE:
+            sys.exit(1)
+        raise

@@ -1,20 +1,18 @@
 """The `list` and `doctor` commands."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
 import typer
+
+from shithead_lan.cli import options as o
+from shithead_lan.cli.output import print_json
 
 if TYPE_CHECKING:
     from shithead_lan.net.doctor import Check
     from shithead_lan.net.listing import Listed
 
-_Interface = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Use only this address, for mDNS too.")
-]
-_Json = Annotated[bool, typer.Option("--json", help="Print JSON lines.")]
 
-
-def list_tables(interface: _Interface = None, as_json: _Json = False) -> None:
+def list_tables(interface: o.Interface = None, as_json: o.Json = False) -> None:
     """List the tables on the LAN that answer."""
     import trio
 
@@ -24,7 +22,7 @@ def list_tables(interface: _Interface = None, as_json: _Json = False) -> None:
         typer.echo(advice, err=as_json)
 
 
-def doctor(interface: _Interface = None, as_json: _Json = False) -> None:
+def doctor(interface: o.Interface = None, as_json: o.Json = False) -> None:
     """Find out why tables cannot be seen or reached."""
     import trio
 
@@ -42,6 +40,7 @@ def doctor(interface: _Interface = None, as_json: _Json = False) -> None:
 
 
 def _show(report: "Check | Listed", as_json: bool) -> None:
-    import msgspec
-
-    typer.echo(msgspec.json.encode(report) if as_json else report.in_words())
+    if as_json:
+        print_json(report)
+    else:
+        typer.echo(report.in_words())

@@ -48,5 +48,12 @@ def read_card(text: str) -> Card | None:
     return card if card in _STANDARD else None
 
 
+def respelled_card(text: str, refusal: type[Exception]) -> Card:
+    card = read_card(text)
+    if card is None:
+        raise refusal(not_a_card(text))
+    return card
+
+
 def not_a_card(text: str) -> str:
     return f"{quoted(text)} is not a card; cards look like 7H, 10C or QS"

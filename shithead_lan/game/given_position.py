@@ -14,8 +14,8 @@ from shithead_lan.game.cards import (
     SLOT_OF,
     Card,
     full_deck,
-    not_a_card,
     read_card,
+    respelled_card,
 )
 from shithead_lan.game.position import HAND_SIZE, Position, Seat
 from shithead_lan.game.referee import Referee
@@ -88,16 +88,9 @@ def _without_nulls(written: dict[str, Any]) -> dict[str, Any]:
 
 def _respell(position: Position) -> None:
     for cards in position.places() + [seat.known for seat in position.seats]:
-        cards[:] = map(_respelled_card, cards)
+        cards[:] = [respelled_card(card, BadPosition) for card in cards]
     if position.must is not None:
         position.must = _respelled_must(position.must)
-
-
-def _respelled_card(text: str) -> Card:
-    card = read_card(text)
-    if card is None:
-        raise BadPosition(not_a_card(text))
-    return card
 
 
 def _respelled_must(text: str) -> str:

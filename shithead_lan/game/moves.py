@@ -5,7 +5,7 @@ from typing import TypeAlias
 import msgspec
 
 from shithead_lan.errors import Failure
-from shithead_lan.game.cards import Card, not_a_card, read_card
+from shithead_lan.game.cards import Card, respelled_card
 
 
 class IllegalMove(Failure):
@@ -57,12 +57,5 @@ def respelled(move: Move) -> Move:
     """The move with cards such as `th` or `10♥` in their standard spelling."""
     match move:
         case Prepare(cards) | Play(cards) | PickUp(cards):
-            return type(move)(tuple(map(_respelled_card, cards)))
+            return type(move)(tuple(respelled_card(card, IllegalMove) for card in cards))
     return move
-
-
-def _respelled_card(text: str) -> Card:
-    card = read_card(text)
-    if card is None:
-        raise IllegalMove(not_a_card(text))
-    return card

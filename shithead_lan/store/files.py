@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
@@ -95,6 +96,15 @@ def make_folder(folder: Path) -> None:
     with writing(folder):
         for level in (home(), folder):
             level.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+def place_for(folder: Path, stem: str, data: bytes) -> Path:
+    """The first name that begins with `stem` and is free, or holds this very data already."""
+    for copy in count(1):
+        path = folder / (f"{stem}.jsonl" if copy == 1 else f"{stem}-{copy}.jsonl")
+        if not path.exists() or (path.is_file() and path.read_bytes() == data):
+            break
+    return path
 
 
 def open_to_append(path: Path) -> BinaryIO:

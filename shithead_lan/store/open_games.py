@@ -1,7 +1,6 @@
 """The file of one game played with open cards, as the arena saves it: a deal, then its moves."""
 
 from collections.abc import Iterator, Sequence
-from itertools import count
 from pathlib import Path
 
 import msgspec
@@ -15,6 +14,7 @@ from shithead_lan.game.rules import Rules
 from shithead_lan.game.step import Leave
 from shithead_lan.game.story import Frame, Story
 from shithead_lan.limits import NAME_CHARACTERS
+from shithead_lan.store.files import place_for
 from shithead_lan.text import is_tidy, quoted, tidy
 
 VERSION = 1
@@ -43,14 +43,10 @@ def write_open_game(folder: Path, stem: str, game: OpenGame, moves: Sequence[Mov
     """Save a game under a name that begins with `stem`. No other file is overwritten."""
     data = msgspec.json.Encoder().encode_lines([game, *moves])
     try:
-        for copy in count(1):
-            path = folder / (f"{stem}.jsonl" if copy == 1 else f"{stem}-{copy}.jsonl")
-            if not path.exists():
-                with path.open("xb") as file:
-                    file.write(data)
-                return
-            if path.is_file() and path.read_bytes() == data:
-                return
+        path = place_for(folder, stem, data)
+        if not path.exists():
+            with path.open("xb") as file:
+                file.write(data)
     except OSError as error:
         raise Failure(
             f"Cannot save a game in {quoted(folder, 200)}: {error.strerror}. "

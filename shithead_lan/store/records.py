@@ -2,9 +2,8 @@
 
 import codecs
 from collections.abc import Iterator
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import partial
-from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
@@ -19,17 +18,14 @@ from shithead_lan.table.record import RECORD_VERSION, BadRecord, record_lines
 def save_record(log: Log, head: Node) -> Path:
     """Names come from the time and the game's id, never from anything that a person typed."""
     data = b"".join(line + b"\n" for line in record_lines(log, head))
-    started = datetime.fromtimestamp(log.terms.start.time, UTC)
+    # The host's clock may say anything, and on Windows `fromtimestamp` stops at the year 3001.
+    started = datetime(1970, 1, 1, tzinfo=UTC) + timedelta(seconds=log.terms.start.time)
     stem = f"{started:%Y%m%d-%H%M%S}-{log.terms.id[:12]}"
     stem += "" if head.ledger.due is None else "-unfinished"
-    for copy in count(1):
-        path = _folder() / (f"{stem}.jsonl" if copy == 1 else f"{stem}-{copy}.jsonl")
-        if not path.exists():
-            files.write_whole(path, data)
-            break
-        with files.writing(path):
-            if path.read_bytes() == data:
-                break
+    with files.writing(_folder()):
+        path = files.place_for(_folder(), stem, data)
+    if not path.exists():
+        files.write_whole(path, data)
     return path
 
 

@@ -16,10 +16,9 @@ def choose_start(
     *,
     unfinished: str | None = None,
     problem: str | None = None,
-    tables_only: bool = False,
 ) -> Choice | None:
     """`unfinished` describes a game to resume, and `problem` is why the last choice failed."""
-    page = StartPage(name, unfinished, problem, tables_only)
+    page = StartPage(name, unfinished, problem)
     with Backstage(partial(_list_tables, interface, page)):
         run_app(app_for(page, look), page.finish)
     return page.choice

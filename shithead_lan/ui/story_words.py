@@ -2,6 +2,7 @@
 
 from shithead_lan.game.position import Position
 from shithead_lan.game.story import Story
+from shithead_lan.game.view import View
 from shithead_lan.text import listed
 from shithead_lan.ui.table_talk import ordinal
 from shithead_lan.ui.words import Narrator, Told
@@ -18,7 +19,7 @@ def tell_frame(story: Story, at: int) -> list[Told]:
     return told
 
 
-def standing(position: Position, seat: int) -> str:
+def standing(position: Position | View, seat: int) -> str:
     """Nothing for a seat that is still in."""
     if seat in position.out:
         return f"out {ordinal(position.out.index(seat))}"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from shithead_lan.game.cards import JOKER, RANK_OF, RANKS, Card, Rank, read_card
+from shithead_lan.game.cards import RANK_OF, Card, Rank, read_card
 from shithead_lan.game.moves import (
     Blind,
     Chance,
@@ -14,6 +14,7 @@ from shithead_lan.game.moves import (
     Play,
     Prepare,
 )
+from shithead_lan.game.spelling import find_rank_or_card
 from shithead_lan.game.view import View
 from shithead_lan.players.seated import suggested_prepare
 from shithead_lan.table.scene import Scene
@@ -21,24 +22,14 @@ from shithead_lan.text import quoted
 from shithead_lan.ui.choosing import cards_in_use, check_choice, my_view
 from shithead_lan.ui.words import Narrator
 
-_RANK_WORDS = {rank.lower(): rank for rank in (*RANKS, JOKER)} | {
-    "t": "10",
-    "ten": "10",
-    "jack": "J",
-    "queen": "Q",
-    "king": "K",
-    "ace": "A",
-    "one": "A",
-    "1": "A",
-    "joker": JOKER,
-}
 _PICK_UP = re.compile(r"(?:pick[ _-]?up|pick|take|p)\b(?: (?:the )?pile)?(?: with)?(.*)")
 _FLIP = re.compile(r"(?:flip|blind|f) ?([0-9]{0,2})")
 _RUN = re.compile(r"(10|[2-9tjqka])\1+")
 
 
 def read_rank(word: str) -> Rank | None:
-    return _RANK_WORDS.get(word.lower())
+    found = find_rank_or_card(word, aces_low=True)
+    return None if found in RANK_OF else found
 
 
 def read_move(scene: Scene, line: str) -> Move:

@@ -1,7 +1,9 @@
+import os
 import subprocess
 import sys
 
 from tests.cli import in_process
+from tests.players.helpers import SHITHEAD_LAN
 
 home, run = in_process.home, in_process.run
 
@@ -24,3 +26,12 @@ def test_an_option_before_its_command_is_not_silently_ignored(run):
     ran = run("--interface", "127.0.0.1", "scores")
     assert (ran.status, ran.out) == (2, "")
     assert "after `scores`" in ran.err
+
+
+def test_a_reader_that_has_gone_is_no_traceback():
+    reading, writing = os.pipe()
+    os.close(reading)
+    with os.fdopen(writing, "wb") as pipe:
+        command = [*SHITHEAD_LAN, "rules", "--json"]
+        done = subprocess.run(command, stdout=pipe, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr) == (1, b"")

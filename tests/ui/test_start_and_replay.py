@@ -25,8 +25,8 @@ def found(name, last_byte, private=False):
 TABLES = [found("Bo's table", 2), found("[b]den", 3, private=True)]
 
 
-def start_page(unfinished=None, problem=None, tables_only=False, tables=TABLES):
-    page = StartPage("Ann", unfinished, problem, tables_only)
+def start_page(unfinished=None, problem=None, tables=TABLES):
+    page = StartPage("Ann", unfinished, problem)
     page.found(tables, "the network of 10.0.0.1", None)
     return page
 
@@ -41,7 +41,6 @@ def start_page(unfinished=None, problem=None, tables_only=False, tables=TABLES):
         ({}, "down down down w o w l enter", Join("Ann", "10.0.0.3", "owl", watch=True)),
         ({}, "a p c : 9 enter enter", Join("Ann", "pc:9")),
         ({"unfinished": "game 2 at Bo's table"}, "enter", Resume()),
-        ({"tables_only": True}, "enter", Join("Ann", "10.0.0.2")),
         ({}, "p escape escape", None),
     ],
 )

@@ -12,7 +12,8 @@ from shithead_lan.ui.screen.canvas import Box, Canvas, Span
 from shithead_lan.ui.screen.cards import SMALL, Deck
 from shithead_lan.ui.screen.controls import Controls
 from shithead_lan.ui.screen.present import Present
-from shithead_lan.ui.table_talk import ordinal, seconds_until
+from shithead_lan.ui.story_words import standing
+from shithead_lan.ui.table_talk import seconds_until
 
 _PITCH = SMALL.width + 1
 SEAT_WIDTH = HAND_SIZE * _PITCH
@@ -101,10 +102,8 @@ def _name_plate(canvas: Canvas, present: Present, view: View, seat: int, room: i
 
 def _standing(canvas: Canvas, scene: Scene, view: View, seat: int) -> Span:
     tones, chair, cards = canvas.palette.tones, scene.chairs[seat], view.seats[seat]
-    if seat in view.out:
-        return f"out {ordinal(view.out.index(seat))}", tones["good"]
-    if seat in view.departed:
-        return "left the game", tones["quiet"]
+    if gone := standing(view, seat):
+        return gone, tones["good" if seat in view.out else "quiet"]
     if chair.held_until:
         return f" away, held {seconds_until(chair.held_until)} s ", canvas.palette.alarm
     if chair.presence != "here":

@@ -18,20 +18,16 @@ if TYPE_CHECKING:
     from shithead_lan.net.discovery import FoundTable
 
 _LONGEST_ADDRESS = 260
-_LONGEST_CODE = 100
 _NO_TABLES = "None yet. If a friend's is missing, run: shithead-lan doctor"
 
 
 class StartPage(Page):
-    def __init__(
-        self, name: str, unfinished: str | None, problem: str | None, tables_only: bool
-    ) -> None:
+    def __init__(self, name: str, unfinished: str | None, problem: str | None) -> None:
         super().__init__()
         self.choice: Choice | None = None
         self._name = name
         self._unfinished = unfinished
         self._problem = problem
-        self._tables_only = tables_only
         self._tables: Sequence[FoundTable] = ()
         self._searching = "Looking for tables"
         self._trouble: str | None = None
@@ -71,24 +67,17 @@ class StartPage(Page):
 
     def _home_rows(self) -> list[Row]:
         rows = []
-        if self._unfinished and not self._tables_only:
+        if self._unfinished:
             rows.append(Row("Resume", self._unfinished, partial(self._choose, Resume()), "r"))
-        if not self._tables_only:
-            play = Menu(
-                partial(
-                    self._form, "Play against bots", "Deal", self._play, self._bots, self._strength
-                )
-            )
-            host = Menu(
-                partial(self._form, "Host a table", "Open the table", self._host, self._door)
-            )
-            rows += [
-                Row("Play against bots", "on this computer", partial(self._show, play), "p"),
-                Row("Host a table", "for friends on this network", partial(self._show, host), "h"),
-                Row(""),
-            ]
+        play = Menu(
+            partial(self._form, "Play against bots", "Deal", self._play, self._bots, self._strength)
+        )
+        host = Menu(partial(self._form, "Host a table", "Open the table", self._host, self._door))
         return [
             *rows,
+            Row("Play against bots", "on this computer", partial(self._show, play), "p"),
+            Row("Host a table", "for friends on this network", partial(self._show, host), "h"),
+            Row(""),
             Row(self._searching),
             *(map(self._table_row, self._tables) if self._tables else [Row("", _NO_TABLES)]),
             *([Row("", self._trouble)] if self._trouble else []),
@@ -134,7 +123,7 @@ class StartPage(Page):
             self._choose(Join(self._name, table, code or None, watch))
 
         if ask_for_code:
-            self.ask(Typing(ask_for_code, _LONGEST_CODE, go, may_be_empty=True))
+            self.ask(Typing(ask_for_code, limits.CODE_CHARACTERS, go, may_be_empty=True))
         else:
             go("")
 
