@@ -51,10 +51,6 @@ def decode_point(text: str) -> Point:
     return Point(element)
 
 
-def decode_points(texts: Sequence[str]) -> list[Point]:
-    return [decode_point(text) for text in texts]
-
-
 def claimed_points(texts: Sequence[str]) -> list[Point]:
     """Read points without checking them, only to pass to `verify_lock` or `verify_shuffle`.
 

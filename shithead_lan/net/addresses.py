@@ -2,6 +2,7 @@
 
 import ipaddress
 import re
+import shlex
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
@@ -75,6 +76,17 @@ def is_loopback(address: str | None) -> bool:
 def is_link_local(address: str) -> bool:
     ip = parse_ip(address)
     return ip is not None and ip.is_link_local
+
+
+def command_to_join(address: str, code: str | None) -> str:
+    """What to type at another computer. Its shell may not be this one's, and all take `"`."""
+    words = [address, "--code", "-".join(code.split())] if code else [address]
+    typed = (word if re.fullmatch(r"[\w.:%-]+", word) else _in_quotes(word) for word in words)
+    return f"shithead-lan join {' '.join(typed)}"
+
+
+def _in_quotes(word: str) -> str:
+    return shlex.quote(word) if re.search(r'["$`\\!]', word) else f'"{word}"'
 
 
 def parse_endpoint(text: str) -> Endpoint:

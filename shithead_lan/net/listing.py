@@ -8,6 +8,7 @@ import trio
 
 from shithead_lan import limits
 from shithead_lan.errors import Failure
+from shithead_lan.net.addresses import command_to_join
 from shithead_lan.net.discovery import FoundTable, watch_tables
 from shithead_lan.net.wire import version_advice
 from shithead_lan.text import counted, listed
@@ -43,8 +44,7 @@ class Listed(msgspec.Struct, frozen=True, tag="table"):
         if self.protocol != limits.PEER_PROTOCOL:
             step = f"It {version_advice(self.protocol)}"
         else:
-            address = f'"{self.address}"' if "[" in self.address else self.address
-            step = f"shithead-lan join {address}" + (" --code CODE" if self.private else "")
+            step = command_to_join(self.address, "CODE" if self.private else None)
         return f"{self.name}: {self.rules} rules, {seats}, {state}\n    {step}"
 
 

@@ -1,10 +1,9 @@
 """Keeps the mesh in step with the room: whom to stay linked to, and what to tell strangers."""
 
-import shlex
 from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack
 
-from shithead_lan.net.addresses import Endpoint
+from shithead_lan.net.addresses import Endpoint, command_to_join
 from shithead_lan.net.arrival import find_endpoints
 from shithead_lan.net.mesh import Linked, Mesh, Received, Unlinked, open_mesh
 from shithead_lan.net.plan import Join, Open, Plan
@@ -58,8 +57,8 @@ class Outside:
 
     @property
     def join_command(self) -> str:
-        code = f" --code {shlex.quote('-'.join(self.mesh.code.split()))}" if self.mesh.code else ""
-        return f"shithead-lan join {Endpoint(self.mesh.addresses()[0], self.mesh.port)}{code}"
+        address = str(Endpoint(self.mesh.addresses()[0], self.mesh.port))
+        return command_to_join(address, self.mesh.code)
 
     def listening(self, table: str) -> Listening:
         return Listening(table, tuple(self.mesh.addresses()), self.mesh.port, self.mesh.code)

@@ -83,7 +83,11 @@ def why_it_will_not_run(program: str, error: OSError, built_in: Iterable[str]) -
     if _is_file(program):
         fix = _how_to_run(program)
         return Failure(f"The bot {shown} is a file that cannot be run by itself. {fix}")
-    if not isinstance(error, FileNotFoundError):
+    # Looking for a name is "denied", not "not found", if any folder on the PATH is unreadable.
+    is_missing = (
+        isinstance(error, PermissionError) and path.name == program and not _can_start(program)
+    )
+    if not (is_missing or isinstance(error, FileNotFoundError)):
         return Failure(f"The bot {shown} cannot be started: {error.strerror}. Check the command.")
     if path.name == program and (meant := nearest(program.lower(), built_in)):
         return Failure(f"There is no built-in bot or program called {shown}. Did you mean {meant}?")

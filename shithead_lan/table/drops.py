@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from shithead_lan.table.messages import Drop, Freeze
+from shithead_lan.table.messages import Drop, Entry, Freeze
 from shithead_lan.table.node import Node
 
 Frozen = tuple[Freeze, Node]  # a freeze, and its head
@@ -30,12 +30,24 @@ def node_after(choice: Sequence[Frozen]) -> Node:
     parent = min(forks, key=lambda fork: fork.depth, default=longest)
     terms = parent.ledger.terms
     goodbyes = {terms.number_of(bye.author) for freeze in freezes for bye in freeze.goodbyes}
+    cheats = {peer for freeze in freezes for peer in freeze.cheats}
+    cheats.update(map(terms.number_of, _signed_twice(parent, heads)))
     drop = Drop(
         parent=parent.hash,
         gone=freezes[0].gone,
-        cheats=tuple(sorted({peer for freeze in freezes for peer in freeze.cheats})),
+        cheats=tuple(sorted(cheats)),
         goodbyes=tuple(sorted(goodbyes)),
         # Without everybody's commitment there was no game: anybody can name anybody in a start.
         void=bool(forks) or len(parent.ledger.commits) < len(terms.peers),
     )
     return Node(drop, parent.ledger.after_drop(drop), parent, parent.depth + 1, freezes)
+
+
+def _signed_twice(fork: Node, heads: Sequence[Node]) -> Iterator[str]:
+    """The authors whose messages made the logs part."""
+    first: dict[tuple[str, object], Entry | Freeze] = {}
+    for node in {node for head in heads for node in head.since(fork)}:
+        for signed in [node.message] if isinstance(node.message, Entry) else node.freezes:
+            place = signed.parent if isinstance(signed, Entry) else signed.gone
+            if first.setdefault((signed.author, place), signed) is not signed:
+                yield signed.author

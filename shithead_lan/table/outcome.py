@@ -5,16 +5,10 @@ from shithead_lan.table.node import Node
 from shithead_lan.table.result import Audit, Result
 
 
-def proven_at(log: Log, node: Node) -> frozenset[int]:
-    """The cheats against whom every peer that reached this node holds proof."""
-    # The logs that made a game void are proof in themselves, whatever the freezes say.
-    return frozenset(log.proofs) if node.ledger.void else node.ledger.cheats
-
-
 def result_of(log: Log, head: Node) -> Result:
     terms, ledger = log.terms, head.ledger
     position = ledger.game.position
-    cheats = {peer: log.proofs[peer].finding for peer in proven_at(log, head)} | ledger.game.liars
+    cheats = {peer: log.proofs[peer].finding for peer in ledger.cheats} | ledger.game.liars
     # The last move fixes the result, even if somebody signs twice after it.
     ranking = tuple(position.ranking or ())
     # If the table split, each part finished its own game, and at most one may give the title.

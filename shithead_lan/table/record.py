@@ -10,7 +10,6 @@ from shithead_lan.table import wire
 from shithead_lan.table.log import Log, Orphan
 from shithead_lan.table.messages import Count, Drop, Entry, Evidence, Start
 from shithead_lan.table.node import Node
-from shithead_lan.table.outcome import proven_at
 from shithead_lan.table.wire import Junk
 
 RECORD_VERSION = 1
@@ -74,7 +73,7 @@ def _gather(log: Log, tip: Node, written: _Written) -> None:
             continue
         for freeze in node.freezes:
             _gather(log, log.nodes[freeze.head], written)
-        for peer in sorted(proven_at(log, node)):
+        for peer in sorted(node.ledger.cheats):
             _gather(log, log.proofs[peer].node, written)
             written.update(dict.fromkeys(log.proofs[peer].messages))
         written.update(dict.fromkeys(node.freezes))

@@ -8,13 +8,13 @@ from tests.deal.samples import KEY, OTHER_KEY, deck, each_bad_point, each_bad_te
 
 def test_good_points_decode():
     texts = [point.hex() for point in deck(3)]
-    assert group.decode_points(texts) == group.claimed_points(texts) == deck(3)
+    assert list(map(group.decode_point, texts)) == group.claimed_points(texts) == deck(3)
 
 
 @each_bad_point
 def test_a_bad_point_does_not_decode(bad_point):
     with pytest.raises(BadProof, match="not in the group"):
-        group.decode_points([BASE.hex(), bad_point.hex()])
+        group.decode_point(bad_point.hex())
 
 
 @each_bad_point
@@ -25,7 +25,9 @@ def test_a_bad_point_cannot_be_multiplied(bad_point):
 
 
 @each_bad_text
-@pytest.mark.parametrize("read", [group.decode_points, group.claimed_points])
+@pytest.mark.parametrize(
+    "read", [lambda texts: [*map(group.decode_point, texts)], group.claimed_points]
+)
 def test_only_exact_lower_case_hex_is_read(read, spoil):
     with pytest.raises(BadProof, match=r"length|hex"):
         read([spoil(card_point(0).hex())])
@@ -79,7 +81,7 @@ def test_an_error_holds_neither_key_nor_card():
 
 
 def test_every_card_has_its_own_point_in_the_group():
-    points = group.decode_points([point.hex() for point in deck(MOST_CARDS)])
+    points = [group.decode_point(point.hex()) for point in deck(MOST_CARDS)]
     assert [card_index(point) for point in points] == list(range(MOST_CARDS))
 
 

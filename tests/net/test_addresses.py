@@ -1,7 +1,14 @@
 import pytest
 
 from shithead_lan.errors import BadUsage, Failure
-from shithead_lan.net.addresses import LOOPBACK, Endpoint, dialable, own_addresses, parse_endpoint
+from shithead_lan.net.addresses import (
+    LOOPBACK,
+    Endpoint,
+    command_to_join,
+    dialable,
+    own_addresses,
+    parse_endpoint,
+)
 from shithead_lan.net.dialling import resolve
 
 
@@ -49,3 +56,16 @@ async def test_loopback_never_leads_off_the_machine():
     assert await resolve([Endpoint("localhost", 1)], LOOPBACK) == [here]
     with pytest.raises(Failure, match=r"cannot be reached from 127\.0\.0\.1"):
         await resolve([Endpoint("10.0.0.1", 1)], LOOPBACK)
+
+
+@pytest.mark.parametrize(
+    ("address", "code", "typed"),
+    [
+        ("10.0.0.2:5000", None, "10.0.0.2:5000"),
+        ("[fd00::2]:5000", "otter maple", '"[fd00::2]:5000" --code otter-maple'),
+        ("10.0.0.2", "a&b", '10.0.0.2 --code "a&b"'),
+        ("10.0.0.2", "$(reboot)", "10.0.0.2 --code '$(reboot)'"),
+    ],
+)
+def test_the_command_to_join_can_be_pasted(address, code, typed):
+    assert command_to_join(address, code) == f"shithead-lan join {typed}"

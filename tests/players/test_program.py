@@ -9,6 +9,7 @@ import pytest
 from shithead_lan.errors import Failure
 from shithead_lan.game.moves import Prepare
 from shithead_lan.players import bot_log, channels, pipes, program
+from shithead_lan.players.command import why_it_will_not_run
 from shithead_lan.players.messages import MoveReply
 from shithead_lan.players.player import Faulted, carry_on
 from shithead_lan.players.replies import Malformed, as_message, as_reply
@@ -145,6 +146,11 @@ def test_the_log_is_added_to_and_a_flood_does_not_fill_it(tmp_path, monkeypatch)
     assert [mark for mark in marks if mark != "!"] == ["earlier", ">", "<", ">", ">", "<"]
     assert "!" in marks
     assert log.stat().st_size < 160_000
+
+
+def test_a_name_is_not_found_although_a_folder_on_the_path_is_unreadable():
+    failure = why_it_will_not_run("gredy", PermissionError(13, "Permission denied"), ["greedy"])
+    assert "Did you mean greedy" in str(failure)
 
 
 @pytest.mark.parametrize(

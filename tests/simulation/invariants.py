@@ -117,6 +117,5 @@ def _dropped_by(machine):
 
 
 def _agreed(result):
-    """Peers may have caught one cheat in different acts, and in a void game different cheats."""
-    result = msgspec.structs.replace(result, findings=())
-    return msgspec.structs.replace(result, cheated=()) if result.ending == "void" else result
+    """Peers may have caught one cheat in different acts."""
+    return msgspec.structs.replace(result, findings=())

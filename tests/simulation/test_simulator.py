@@ -16,6 +16,11 @@ def test_every_invariant_holds_under_faults_and_cheats(first):
     assert any(machine.result for world in worlds for machine in world.players)
 
 
+def test_peers_that_void_a_game_name_the_same_cheats_whatever_else_they_hold():
+    results = [m.result for m in simulate(2325).players if m.honest]
+    assert {(result.ending, result.audit) for result in results} == {("void", "incomplete")}
+
+
 def test_a_seed_repeats_exactly():
     first, second = ([machine.disk for machine in simulate(7).machines] for _ in range(2))
     assert first == second
@@ -67,11 +72,11 @@ def wait_for_ever_for_a_staller(monkeypatch):
 @pytest.mark.parametrize(
     ("plant", "first_seed", "symptom"),
     [
-        (send_before_syncing, 35, "honest peer is blamed"),
-        (drop_at_the_shortest_log, 0, "rolled back"),
-        (forget_to_strike_kept_cards, 0, "a card is in two places"),
+        (send_before_syncing, 103, "honest peer is blamed"),
+        (drop_at_the_shortest_log, 3, "rolled back"),
+        (forget_to_strike_kept_cards, 4, "a card is in two places"),
         (unlock_a_face_down_card_for_its_owner, 0, "a lock is off"),
-        (wait_for_ever_for_a_staller, 0, "stalled"),
+        (wait_for_ever_for_a_staller, 23, "stalled"),
     ],
 )
 def test_the_simulator_finds_a_planted_bug(monkeypatch, plant, first_seed, symptom):

@@ -137,7 +137,11 @@ class World:
                 self.invariants.check_blame(machine)
             if machine.is_up and machine.result and self._has_lingered(machine):
                 self.goodbye(machine)
-        watching = [m for m in self.machines if m.peer and not (m.result or m.secrets)]
+        # A spectator with only cheats left to watch can be kept waiting.
+        watching = any(m.peer and not (m.result or m.secrets) for m in self.machines) and all(
+            m.honest or any(other.honest and other.result for other in self.players)
+            for m in self.players
+        )
         if (
             self.now <= self.calm_at
             or watching
