@@ -1,5 +1,6 @@
 """What `verify`, `scores` and `replay --json` print."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import msgspec
@@ -71,8 +72,11 @@ def score_lines(standings: Sequence[Standing]) -> Iterator[str]:
         return
     titled = [standing for standing in standings if standing.it_since is not None]
     it = max(titled, key=lambda standing: standing.it_since or 0, default=None)
-    yield f'{printable(it.name)} is "It".' if it else 'Nobody is "It".'
-    names = [printable(s.name) + (" (bot)" if s.bot else "") for s in standings]
+    # Two computers, or two terminals, may go by one name.
+    uses = Counter(s.name for s in standings)
+    name_of = {s.id: printable(s.name + f" #{s.id[:4]}" * (uses[s.name] > 1)) for s in standings}
+    yield (f'{name_of[it.id]} is "It". The last to lose deals next.' if it else 'Nobody is "It".')
+    names = [name_of[s.id] + (" (bot)" if s.bot else "") for s in standings]
     width = max(map(cell_len, [*names, "Player"]))
     yield f"\n{'Player':{width}}  Games  First   Last"
     for name, s in zip(names, standings, strict=True):

@@ -49,6 +49,13 @@ class Lineup:
                 bot.dismiss()
                 return
 
+    def keep_name(self, result: Result) -> None:
+        """Somebody who played as "Sam 2" stays that, even when the first Sam has gone."""
+        names = {player.id: player.name for player in result.players}
+        for i, (offer, bot) in enumerate(self._seats):
+            if not offer.added and (name := names.get(player_id(self._key, offer))):
+                self._seats[i] = (msgspec.structs.replace(offer, name=name), bot)
+
     def began(self, peer: Peer) -> None:
         self.ended(None)
         if peer.me is None:

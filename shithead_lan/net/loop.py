@@ -208,6 +208,7 @@ class Loop:
         self.lineup.ended(finished.result)
         self.stagehand.ended(finished.result)
         self.tell(finished)
+        self.lineup.keep_name(finished.result)
         self.offer_seats()
         if not me.attended:
             me.wants_game = True

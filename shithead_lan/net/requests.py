@@ -1,5 +1,6 @@
 """Carries out a person's intents, or says why not."""
 
+import math
 from collections.abc import Awaitable, Callable
 
 import msgspec
@@ -16,7 +17,7 @@ from shithead_lan.table import hosting, intents
 from shithead_lan.table.messages import Lobby, Member, SeatOffer
 from shithead_lan.table.peer import Peer
 from shithead_lan.table.scene import Hint, Notice, Refused
-from shithead_lan.text import tidy
+from shithead_lan.text import counted, tidy
 
 
 class Requests:
@@ -74,7 +75,10 @@ class Requests:
                 self._foyer.change_lobby(lobby, now, settings=settings)
             case intents.VoteToDrop():
                 if self._loop.stagehand.scene(now).drop_vote is None:
-                    raise Failure("Nobody has kept the table waiting long enough to be dropped.")
+                    grace = counted(math.ceil(self._game().terms.grace), "second")
+                    raise Failure(
+                        f"A vote opens once somebody has thought for {grace} on one move."
+                    )
                 self._game().vigil.votes_to_drop = True
             case intents.GoOn():
                 self._game().vigil.goes_on = True

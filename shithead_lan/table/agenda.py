@@ -51,6 +51,7 @@ class Agenda:
             return None
         if self._is_deserted():
             return None if self._must_linger(now) else Closed("deserted")
+        self._forget_a_rematch_with_nobody()
         return self._start_if_due(now)
 
     @property
@@ -100,6 +101,13 @@ class Agenda:
         if not self._games.previous or self._foyer.me.attended or hosting.has_person(lobby.members):
             return False
         return lobby.last_game is None or hosting.seat_count(lobby.members) < FEWEST_SEATS
+
+    def _forget_a_rematch_with_nobody(self) -> None:
+        """Or the next person to arrive would be dealt in at once, with the host not asked."""
+        lobby, me = self._lobby, self._foyer.me
+        is_alone = hosting.seat_count(lobby.members) < FEWEST_SEATS
+        if is_alone and me.attended and self._games.previous and not lobby.last_game:
+            me.wants_game = False
 
     def _start_if_due(self, now: float) -> Notice | None:
         previous = self._games.previous

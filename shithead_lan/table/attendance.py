@@ -14,13 +14,15 @@ class Attendance:
         self.gone: frozenset[int] = frozenset()
         self.heartbeats: dict[int, Heartbeat] = {}
         self.heard_at = dict.fromkeys(terms.peers, now)
+        self._is_just_back = False
 
     @property
     def stayers(self) -> frozenset[int]:
         return self._terms.peers - self.gone
 
     def wake(self, now: float) -> None:
-        """After this machine slept, nobody's silence is their fault."""
+        """After this machine slept or restarted, nobody's silence is their fault."""
+        self._is_just_back = True
         self.heard_at = dict.fromkeys(self.heard_at, now)
 
     def is_news(self, peer: int, heartbeat: Heartbeat) -> bool:
@@ -30,6 +32,7 @@ class Attendance:
         self.heartbeats[peer] = heartbeat
         if self.me not in heartbeat.gone:
             self.heard_at[peer] = now
+            self._is_just_back &= peer == self.me or peer in self.gone
 
     def silent(self, seconds: float, now: float) -> set[int]:
         return {p for p, at in self.heard_at.items() if p != self.me and now - at >= seconds}
@@ -59,7 +62,11 @@ class Attendance:
 
     @property
     def is_cut_off(self) -> bool:
-        return 2 * len(self.my_suspects()) > len(self.stayers)
+        """Half the table is enough to go on, but not for one who comes back to find nobody."""
+        suspects = len(self.my_suspects())
+        return 2 * suspects > len(self.stayers) or (
+            self._is_just_back and 0 < suspects == len(self.stayers) - 1
+        )
 
     def _rest(self) -> list[Heartbeat]:
         """The latest heartbeats of those whom this peer does not suspect, its own included."""
@@ -74,7 +81,8 @@ class Attendance:
         if not (suspects := self.my_suspects()):
             return None
         vote = Vote(self._terms.id, tuple(sorted(suspects)), tuple(self._rest()))
-        return vote if self._is_unanimous(vote) else None
+        may_go_on = not self.is_cut_off or _people_consent(vote)
+        return vote if may_go_on and self._is_unanimous(vote) else None
 
     def accepts(self, vote: Vote) -> bool:
         """Whether another peer's vote is news and holds. It holds only with this peer's own say."""
@@ -92,9 +100,13 @@ class Attendance:
     def _is_unanimous(self, vote: Vote) -> bool:
         suspects, beats = set(vote.suspects), vote.heartbeats
         voters = {self._terms.number_of(heartbeat.author) for heartbeat in beats}
-        answers = {heartbeat.go_on for heartbeat in beats}
         return (
             voters | suspects | self.gone == self._terms.peers
             and all(beat.game == vote.game and suspects <= set(beat.suspects) for beat in beats)
-            and (len(voters) >= len(suspects) or (True in answers and False not in answers))
+            and (len(voters) >= len(suspects) or _people_consent(vote))
         )
+
+
+def _people_consent(vote: Vote) -> bool:
+    answers = {heartbeat.go_on for heartbeat in vote.heartbeats}
+    return True in answers and False not in answers

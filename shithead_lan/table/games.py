@@ -68,7 +68,7 @@ class Games:
         if not isinstance(message, Start):
             peer = next((peer for peer in self.held if peer.terms.id == message.game), None)
             return peer is not None and peer.receive(link, message, now)
-        if wire.digest(message) != self._game_to_join():
+        if wire.digest(message) != self.game_to_join():
             return False
         self.join(message, link, now)
         return True
@@ -109,7 +109,7 @@ class Games:
     def tick(self, now: float) -> None:
         for peer in self.held:
             peer.tick(now, self._moved_on(peer, now))
-        if (missed := self._game_to_join()) and now >= self._next_want:
+        if (missed := self.game_to_join()) and now >= self._next_want:
             self._missed, self._next_want = missed, now + 1
             self._tell(Send(wire.encode(Want(missed, ()))))
 
@@ -144,7 +144,7 @@ class Games:
         outputs, self._outbox = self._outbox, []
         return outputs
 
-    def _game_to_join(self) -> str | None:
+    def game_to_join(self) -> str | None:
         lobby = self._foyer.lobby
         if lobby is None or self.is_playing or lobby.game == self._seen:
             return None

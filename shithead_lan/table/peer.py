@@ -13,7 +13,7 @@ from shithead_lan.table import steps, wire
 from shithead_lan.table.allowance import Allowance
 from shithead_lan.table.attendance import Attendance
 from shithead_lan.table.author import Author, Secrets
-from shithead_lan.table.history import History
+from shithead_lan.table.history import ENTRIES_AN_ANSWER, History
 from shithead_lan.table.ledger import Due, Ledger
 from shithead_lan.table.log import Log, Orphan
 from shithead_lan.table.messages import (
@@ -114,6 +114,7 @@ class Peer:
             if self._is_mine(message) and is_news and isinstance(message, Freeze):
                 raise Junk("the reasons for a freeze are missing")
         self.outbox = [output for output in self.outbox if isinstance(output, Advanced)]
+        self.wake(now)
         self._count = life * _HEARTBEATS_A_LIFE
         # If the disk lost something that was sent, the others have it. Hear them before writing.
         self._caught_up = False
@@ -172,7 +173,7 @@ class Peer:
             if now >= self._next_heartbeat or suspects != attendance.my_suspects():
                 self._beat(suspects, now)
         else:
-            self._advance(now)
+            self.outbox += self._advance(now)
         shunning = attendance.shunning().union(moved_on) - attendance.gone
         if not self.is_finished and (fate := self.vigil.fate(self.ledger, shunning, now)):
             self.fate = fate
@@ -198,11 +199,14 @@ class Peer:
             return False
         line = wire.encode(message)
         self.history.add(wire.digest(message), line, by_a_cheat=by_a_cheat)
-        first, has_journal = len(self.outbox), self.me is not None and not self.is_finished
+        has_journal = self.me is not None and not self.is_finished
         # An entry that exposes a lie has opened a card, so it must stay in the log: take it first.
-        self._advance(now)
-        save = Save(line, sync=self._is_mine(message) or self.is_finished)
-        self.outbox[first:first] = [save] * has_journal + [Send(line, but=link)] * (not by_a_cheat)
+        advances = self._advance(now)
+        if has_journal:
+            self.outbox.append(Save(line, sync=self._is_mine(message) or self.is_finished))
+        if not by_a_cheat:
+            self.outbox.append(Send(line, but=link))
+        self.outbox += advances
         suspects = message.suspects if isinstance(message, Vote) else ()
         if self.attendance.add_gone([*suspects, *self.log.proofs, *self.log.goodbyes]):
             self._freeze(now)
@@ -229,18 +233,20 @@ class Peer:
         )
         self._accept(self._signer.sign(freeze), None, now)
 
-    def _advance(self, now: float) -> None:
+    def _advance(self, now: float) -> list[Advanced]:
+        advances = []
         while not self.is_finished and (target := self._next_node(now)):
             for node in target.since(self.head):
                 if self.author:
                     self.author.look(node.ledger)
-                self.outbox.append(Advanced(node, self._newsreel.after(node.ledger, self.author)))
+                advances.append(Advanced(node, self._newsreel.after(node.ledger, self.author)))
             self.head = target
             self.vigil.wait_afresh(now)
             if self.me is None:
                 self.attendance.add_gone(self.ledger.dropped)
             if self.is_finished:
                 self._next_heartbeat = now
+        return advances
 
     def _next_node(self, now: float) -> Node | None:
         if self.me is not None:
@@ -276,9 +282,12 @@ class Peer:
         return is_news
 
     def _ask(self, link: str, now: float) -> None:
-        """Once a pulse, or sooner if the last answer brought something."""
+        """Once a pulse, or sooner if the last answer was a long one."""
         self._asked = {k: asked for k, asked in self._asked.items() if now - asked[0] < self.pulse}
-        if link not in self._asked or len(self.history) > self._asked[link][1] + 100:
+        if (
+            link not in self._asked
+            or len(self.history) > self._asked[link][1] + ENTRIES_AN_ANSWER / 2
+        ):
             self._asked[link] = (now, len(self.history))
             self.outbox.append(Send(wire.encode(self.history.want(self.head)), to=link, asks=True))
 

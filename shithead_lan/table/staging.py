@@ -95,7 +95,8 @@ class Stagehand:
     def scene(self, now: float) -> Scene:
         """All but the news and what this peer's own player is being asked."""
         room, lobby = self._room, self._room.foyer.lobby
-        if lobby is None or (not room.gathering.member(room.foyer.key) and not self._shown):
+        is_arriving = not room.gathering.member(room.foyer.key) or room.games.game_to_join()
+        if lobby is None or (is_arriving and not self._shown):
             return Scene(stage="searching", status="Joining the table")
         self._tell_of_members()
         scene = Scene(
@@ -188,7 +189,7 @@ class Stagehand:
         name_of, gone = peer.terms.name_of, peer.attendance.gone
         away = peer.attendance.silent(_AWAY_AFTER_PULSES * peer.pulse, now) - gone
         away = {number for number in away if peer.terms.keys[number] != self._room.foyer.key}
-        held = f"The seat is held for {counted(math.ceil(peer.terms.grace), 'second')}."
+        held = f"They have {counted(math.ceil(peer.terms.grace), 'second')} to reconnect or resume."
         self._say([f"{name_of(p)} is not answering. {held}" for p in sorted(away - self._away)])
         self._say([f"{name_of(p)} is back." for p in sorted(self._away - away - gone)])
         self._away = away
@@ -203,8 +204,9 @@ class Stagehand:
         assert node.parent
         self._tell_of_cheats(self._shown)
         terms = node.ledger.terms
+        goes_on = node.ledger.due is not None and node.ledger.game.position.turn is not None
         for number in sorted(node.ledger.dropped - node.parent.ledger.dropped):
-            if terms.keys[number] != self._room.foyer.key:
+            if goes_on and terms.keys[number] != self._room.foyer.key:
                 self._say([f"The game goes on without {terms.name_of(number)}."])
 
     def _say(self, sentences: list[str]) -> None:
@@ -220,10 +222,9 @@ def _drop_vote(peer: Peer, now: float) -> DropVote | None:
     due, attendance = peer.ledger.due, peer.attendance
     if due is None or due.seat is None or peer.me in (None, due.peer) or peer.is_frozen:
         return None
-    if (
-        now - peer.vigil.waiting_since < peer.terms.grace
-        or attendance.silent(peer.terms.grace, now) - attendance.gone
-    ):
+    # Those who are away are dropped by the clock, with no vote.
+    away = attendance.silent(_AWAY_AFTER_PULSES * peer.pulse, now) - attendance.gone
+    if away or now - peer.vigil.waiting_since < peer.terms.grace:
         return None
     votes = len(attendance.suspecting(due.peer))
     return DropVote(due.seat, votes, len(attendance.stayers) - 1, peer.vigil.votes_to_drop)

@@ -67,7 +67,7 @@ def _until(home, arguments, text, linger=0):
 def growth(folder):
     # With no powers nothing burns but fours, so this game is very long.
     usual, long = (
-        record_of(World(3, rules, [1, 1]).run().players[0])
+        record_of(World(1, rules, [1, 1]).run().players[0])
         for rules in (
             short("classic", 150),
             short("classic", 1000, powers={}, voluntary_pick_up=True),

@@ -4,11 +4,13 @@ import importlib.util
 import json
 import random
 import statistics
+import subprocess
+import sys
 import time
 
 from shithead_lan.game.referee import Referee
 from shithead_lan.store.rules_files import preset
-from tests.benchmarks.figure import Figure, run
+from tests.benchmarks.figure import Figure, median_seconds, run
 from tests.end_to_end.processes import STARTER
 from tests.game.random_rules import shuffled_deck
 
@@ -87,12 +89,28 @@ def engine(folder):
 
 
 def arena(folder):
-    baseline = f"the engine alone {moves_a_second(shithead()):,.0f}"
-    for what, bot, games, target in [
-        ("arena greedy greedy, one job", "greedy", 5000, 100_000),
-        ("The arena with two Python programs, one job", STARTER, 400, 5000),
+    alone = f"the engine alone {moves_a_second(shithead()):,.0f}"
+    echoes = f"a Python program echoes {_echoes_a_second():,.0f} lines"
+    for what, bot, games, baseline, target in [
+        ("arena greedy greedy, one job", "greedy", 5000, alone, 100_000),
+        ("The arena with two Python programs, one job", STARTER, 400, echoes, 5000),
     ]:
         ran = run(folder, "arena", bot, bot, "--games", games, "--seed", 1, "--jobs", 1, "--json")
         report = json.loads(ran.output.splitlines()[-1])
         rate = report["moves"] / report["seconds"]
         yield Figure(what, f"{rate:,.0f} moves a second", baseline, f"{target:,}", rate >= target)
+
+
+def _echoes_a_second():
+    """What this machine's pipes and scheduler allow, with no game at all."""
+    echo = [sys.executable, "-uc", "import sys\nfor line in sys.stdin: print(line, end='')"]
+    with subprocess.Popen(
+        echo, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0
+    ) as process:
+
+        def lines():
+            for _ in range(1000):
+                process.stdin.write(b"x\n")
+                process.stdout.read(2)
+
+        return 1000 / median_seconds(lines, 5)

@@ -56,6 +56,7 @@ def run(home, *arguments):
         env=os.environ | {"SHITHEAD_LAN_HOME": str(home)},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
         encoding="utf-8",
     ) as process:
         peak = 0

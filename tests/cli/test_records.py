@@ -1,6 +1,7 @@
 """`verify`, `replay` and `scores`, on what version 1 wrote."""
 
 import json
+import re
 
 import pytest
 
@@ -95,3 +96,10 @@ def test_scores_name_whoever_left_with_cards_as_it(run, home):
     fill(home)
     assert run("scores").out.startswith('Cy is "It".')
     assert {line["name"] for line in objects(run("scores", "--json"))} == {"Ann", "Bo", "Cy"}
+
+
+def test_scores_tell_apart_two_players_with_one_name(run, home):
+    line = (SAMPLES / "scores-v1.jsonl").read_text().splitlines()[0]
+    home.mkdir(parents=True, exist_ok=True)
+    (home / "scores.jsonl").write_text(line.replace('"Bo"', '"Ann"'))
+    assert len(set(re.findall(r"^Ann #\w{4}", run("scores").out, re.MULTILINE))) == 2

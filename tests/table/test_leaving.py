@@ -148,6 +148,16 @@ def test_a_person_in_a_minority_can_go_on_but_wins_no_title(real_world):
     assert (result.ending, result.ranking[0], result.it) == ("walkover", 0, None)
 
 
+@pytest.mark.parametrize("away", ["crash", "sleep"])
+def test_one_of_two_who_comes_back_to_nobody_does_not_win_by_default(real_world, away):
+    world = real_world(SEED, RULES, [1, 1])
+    winner, late = world.players
+    world.at_entry(12, lambda _: getattr(world, away)(late, 3 * GRACE))
+    world.run()
+    assert (winner.result.ending, winner.peer) == ("walkover", None)
+    assert (late.fate, late.result) == ("stranded", None)
+
+
 def test_a_dropped_peer_that_returns_is_told_and_sees_the_result(real_world):
     world = real_world(SEED + 1, RULES, [1, 1, 1])
     late = world.players[2]

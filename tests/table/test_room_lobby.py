@@ -32,6 +32,19 @@ def test_a_host_that_is_the_only_link_passes_everything_on_before_it_goes(lan, k
     assert [host.closed, bo.closed, cy.closed] == ["done"] * 3
 
 
+def test_asking_for_a_rematch_with_somebody_who_then_leaves_starts_no_game_with_a_stranger(lan):
+    ann, bo = after_a_game(lan, "Ann", "Bo")
+    again(ann)
+    bo.leave()
+    lan.run(1)
+    lan.join("Cy")
+    lan.run(20)
+    assert (ann.seated, len(ann.results)) == (["Ann", "Cy"], 1)
+    again(ann)
+    lan.run(2)
+    assert ann.played_with[-1] == ["Ann", "Cy"]
+
+
 def test_a_person_has_time_to_read_the_rules(lan):
     host, _ = lan.host("Ann", "bot", players=2, games=1), lan.join("Bo")
     lan.run(2)
