@@ -106,6 +106,12 @@ def test_a_first_entry_that_makes_no_sense_is_junk():
             Terms(world.players[0].signer.sign(start))
 
 
+def test_the_first_entrys_number_settles_which_way_hands_pass():
+    world = World(1, short("chaos"), [1, 1])
+    starts = [world.players[0].signer.sign(replace(world.start, number=n)) for n in (1, 2, 3)]
+    assert [Terms(start).rules.pass_direction for start in starts] == ["left", "right", "left"]
+
+
 def test_names_are_made_unique_within_their_limit_and_ids_do_not_depend_on_them():
     names = ["Ann", "ann", "Ann 2", "李" * 24, "李" * 24]
     members = [
