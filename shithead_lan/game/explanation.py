@@ -8,8 +8,12 @@ from shithead_lan.game.rulebook import Rulebook, rulebook_for
 from shithead_lan.game.rules import Power, Rules
 from shithead_lan.text import counted, listed
 
+_GOALS = {
+    "last_loses": "Get rid of all your cards: the last one holding any loses.",
+    "first_wins": "Get rid of all your cards: the first to do so wins.",
+}
 HOW_TO_PLAY: tuple[str, ...] = (
-    "Get rid of all your cards, and do not be the one left holding some.",
+    _GOALS["last_loses"],
     "You have three cards face down, three face up and three in hand.",
     "First choose your face-up cards. High and magic cards are best.",
     "On your turn lay cards of one rank, equal to the top card or higher.",
@@ -35,6 +39,7 @@ _LABELS: dict[Power, str] = {
     "nominate": "nominates",
     "pass_hands": "passes hands",
 }
+_BRIEF_LABELS: dict[Power, str] = {"force_pick_up": "pick-up", "pass_hands": "passes"}
 _EFFECTS: dict[Power, str] = {
     "wild": "magic, so it fits on anything",
     "reset": "any card may follow it",
@@ -73,9 +78,13 @@ def explain(rules: Rules) -> list[str]:
     return [*(powers or ["No card has a power."]), *_setting_lines(book)]
 
 
-def power_label(power: Power) -> str:
-    """One or two words that fit beside a card."""
-    return _LABELS[power]
+def goal(rules: Rules) -> str:
+    return _GOALS[rules.goal]
+
+
+def power_label(power: Power, *, brief: bool = False) -> str:
+    """One or two words that fit beside a card. A brief label is no wider than a large card."""
+    return _BRIEF_LABELS.get(power, _LABELS[power]) if brief else _LABELS[power]
 
 
 def rank_name(rules: Rules, rank: Rank) -> str:

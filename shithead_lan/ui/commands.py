@@ -13,23 +13,26 @@ from shithead_lan.ui.typed_moves import read_move, read_seat
 # What a face answers by itself, without troubling the table.
 Ask: TypeAlias = Literal["help", "rules", "table", "quit"]
 
-HELP = """\
+MOVES_HELP = """\
 Moves
   7, 7 7, 7h 7d, all 7   play cards; ten is 10 or t, and the others j, q, k, a
   pick up                take the pile
   flip, flip 2           turn over a face-down card
   chance                 flip the top of the stock, where the rules allow it
-  ok, keep, a k 10       before play: the suggested face-up cards, those dealt, or your own three
+  ok, keep, a k 10       before play: the suggested face-up cards, those dealt, or your own three"""
+ANY_TIME_HELP = """\
 At any time
   table, rules, hint     show the table, the rules, or a good move
   say TEXT               chat
   drop                   vote to drop somebody who keeps the table waiting
   go on                  finish the game without those who have vanished
-  quit                   leave the table
+  quit                   leave the table"""
+BETWEEN_GAMES_HELP = """\
 Between games
   again                  play another game
   add BOT, remove NAME   seat a bot (random, greedy, expert or a command line), or empty a seat
   rules NAME, start      for the host: choose a preset or a rules file, and start"""
+HELP = f"{MOVES_HELP}\n{ANY_TIME_HELP}\n{BETWEEN_GAMES_HELP}"
 
 _WORDS: dict[str, Intent | Ask] = {
     "": "table",

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from shithead_lan.ui.face import Evening, Look
-from shithead_lan.ui.lettering import safe
 from shithead_lan.ui.screen.app import Stir, app_for, run_app
 from shithead_lan.ui.screen.evening_page import EveningPage
-from shithead_lan.ui.streams import write_out
+from shithead_lan.ui.streams import as_text, write_out
 from shithead_lan.ui.table_talk import notices, tell_result
 
 
@@ -18,12 +17,11 @@ def run_full_screen(evening: Evening, look: Look) -> None:
         with page.backstage:
             run_app(app, page.stop)
     finally:
-        ascii = look.for_stdout().ascii
-        write_out("".join(f"{safe(line, ascii)}\n" for line in _for_scrollback(page)))
+        write_out(as_text(_for_scrollback(page), look.for_stdout().ascii))
 
 
 def _for_scrollback(page: EveningPage) -> Iterator[str]:
-    """The last result, and why the table closed if it did so by itself."""
+    """The result of the game just played, and why the table closed if it did so by itself."""
     if (scene := page.last_ending) and scene.result:
         yield from tell_result(scene, scene.result)
     if not (page.sitting.leaving or page.backstage.error):

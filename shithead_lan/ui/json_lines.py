@@ -16,9 +16,9 @@ from shithead_lan.ui.commands import HELP, read_line
 from shithead_lan.ui.face import Evening
 from shithead_lan.ui.line_face import run_lines
 from shithead_lan.ui.streams import Output
-from shithead_lan.ui.table_talk import CUT_OFF
 
 _LONGEST_REASON = 200
+_CUT_OFF = "Most of the table has vanished, or you are cut off."
 
 
 def run_json(evening: Evening, *, attended: bool) -> None:
@@ -41,7 +41,7 @@ class JsonFace:
         if scene.status and scene.status != self._last.status:
             self.say(scene.status)
         if scene.cut_off and not self._last.cut_off:
-            self.say(CUT_OFF)
+            self.say(_CUT_OFF)
         if scene.stage == "lobby" and (lobby := _lobby(scene)) != self._lobby:
             self._lobby = lobby
             self._write(lobby)

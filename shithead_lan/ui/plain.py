@@ -3,28 +3,36 @@
 import sys
 from collections.abc import Iterable, Iterator
 
-from shithead_lan.game.explanation import HOW_TO_PLAY, explain
+from shithead_lan.game.explanation import HOW_TO_PLAY, explain, goal
 from shithead_lan.game.moves import IllegalMove
 from shithead_lan.table.intents import Choose, Intent, Leave
 from shithead_lan.table.scene import Finished, Hint, Listening, News, Refused, Scene
 from shithead_lan.ui.choosing import is_needless_pick_up, is_new_decision
-from shithead_lan.ui.commands import HELP, Ask, read_line
+from shithead_lan.ui.commands import ANY_TIME_HELP, BETWEEN_GAMES_HELP, MOVES_HELP, Ask, read_line
 from shithead_lan.ui.face import Evening, Look
-from shithead_lan.ui.lettering import safe, with_faces
+from shithead_lan.ui.lettering import with_faces
 from shithead_lan.ui.line_face import run_lines
 from shithead_lan.ui.plain_table import lobby_lines, prompt_lines, table_lines
-from shithead_lan.ui.streams import Output
+from shithead_lan.ui.streams import Output, as_text
 from shithead_lan.ui.table_talk import (
-    CUT_OFF,
+    BOT_FINISHED,
+    BOT_FINISHES,
+    MAYBE_OVER,
+    absentee,
     in_game,
     lobby_status,
+    out_of_reach,
     tell_news,
     tell_result,
+    waiting_for_return,
     wants_rematch_answer,
+    with_bot_kept,
 )
-from shithead_lan.ui.words import Narrator
+from shithead_lan.ui.typed_moves import names_no_move
+from shithead_lan.ui.words import Narrator, bot_is_finishing
 
-_QUIT = 'Type "leave" to give up and rank last, "bot" to let a bot finish for you, or "stay".'
+_QUIT = 'Type "leave" to {}, "bot" to let a bot finish for you and then leave, or "stay".'
+_CUT_OFF = 'Wait, type "go on" to go on without them, or "quit".'
 _AGAIN = 'Type "again" for a rematch, or "quit".'
 
 
@@ -46,12 +54,16 @@ class PlainFace:
         self._write([sentence])
 
     def show(self, scene: Scene) -> None:
+        scene = with_bot_kept(self._last, scene)
         for news in scene.news:
             self._write(self._news(scene, news))
         if scene.stage != "searching":
             self._tell_rules(scene)
         standing = list(self._what_stands(scene))
         self._write(line for line in standing if line not in self._standing)
+        # Its countdown would make it a new line in every scene.
+        if (away := absentee(scene)) and away != absentee(self._last) and not scene.cut_off:
+            self.say(waiting_for_return(away))
         if is_new_decision(self._last, scene):
             self._unconfirmed = None
             self._write(["", *self._answer(scene, "table")])
@@ -69,11 +81,14 @@ class PlainFace:
         try:
             return self._meet(scene, read_line(scene, line), asked)
         except IllegalMove as refusal:
-            self.say(with_faces(scene.rules, str(refusal)))
+            chatty = scene.join_command and names_no_move(line)
+            advice = ' To chat, put "say" first.' if chatty else ""
+            self.say(with_faces(scene.rules, str(refusal)) + advice)
             return None
 
     def _meet(self, scene: Scene, meant: Intent | Ask, asked: Choose | None) -> Intent | None:
-        if meant == "quit" and not in_game(scene):
+        if isinstance(meant, Leave) or (meant == "quit" and not in_game(scene)):
+            self.say(f"You are leaving the {'game' if in_game(scene) else 'table'}.")
             return Leave()
         if isinstance(meant, str):
             self._write(self._answer(scene, meant))
@@ -86,7 +101,7 @@ class PlainFace:
         return meant
 
     def _write(self, lines: Iterable[str]) -> None:
-        if text := "".join(f"{safe(line, self._ascii)}\n" for line in lines):
+        if text := as_text(lines, self._ascii):
             self._output.write(text)
 
     def _news(self, scene: Scene, news: News) -> Iterable[str]:
@@ -106,9 +121,8 @@ class PlainFace:
         # Passing that alternates from game to game is not a change of rules.
         if (essence := (rules.name, rules.powers)) != self._rules_told:
             self._rules_told = essence
-            self._write(
-                [*self._answer(scene, "rules"), 'Type "help" to learn the game and what to type.']
-            )
+            self._write([goal(rules), *self._answer(scene, "rules")])
+            self.say('Type "help" to learn the game and what to type.')
 
     def _what_stands(self, scene: Scene) -> Iterator[str]:
         """Lines that are said once, when they become true."""
@@ -122,20 +136,26 @@ class PlainFace:
             yield Narrator.of(scene).shuffle(scene)
         elif scene.stage == "over" and not scene.autopilot:
             yield _AGAIN if wants_rematch_answer(scene) else lobby_status(scene)
+        elif scene.view and scene.view.phase == "prepare" and not (scene.legal or scene.autopilot):
+            yield Narrator.of(scene).waiting_for(scene.view)
+        if bot_is_finishing(scene):
+            yield BOT_FINISHED if scene.stage == "over" else BOT_FINISHES
         if vote := scene.drop_vote:
             how = "" if vote.mine else ' Type "drop" to agree.'
             name = scene.chairs[vote.seat].name
             yield f"{name} is keeping the table waiting: {vote.votes} of {vote.needed} votes.{how}"
         if scene.cut_off:
-            yield f'{CUT_OFF} Wait, or type "go on" to finish without them.'
+            yield f"{out_of_reach(scene)} {MAYBE_OVER} {_CUT_OFF}"
 
     def _answer(self, scene: Scene, ask: Ask) -> list[str]:
         between_games = scene.stage in ("lobby", "over")
         match ask:
             case "help":
-                return [*HOW_TO_PLAY, *HELP.splitlines()]
+                # Only what can be typed now, so that the goal stays on a screen of 24 lines.
+                now = BETWEEN_GAMES_HELP if between_games else MOVES_HELP
+                return [*HOW_TO_PLAY, *now.splitlines(), *ANY_TIME_HELP.splitlines()]
             case "quit":
-                return [_QUIT]
+                return [_QUIT.format("give up and rank last" if scene.join_command else "give up")]
             case "rules":
                 rules = scene.next_rules if between_games else scene.rules
                 return [f"The rules are {rules.name}:", *(f"  {line}" for line in explain(rules))]

@@ -9,7 +9,15 @@ from shithead_lan.players.seated import suggested_prepare
 from shithead_lan.table.scene import Scene
 from shithead_lan.text import counted, listed
 from shithead_lan.ui.choosing import cards_in_use, fitting_now
-from shithead_lan.ui.table_talk import about, lobby_status, ordinal, seconds_until
+from shithead_lan.ui.table_talk import (
+    about,
+    absentee,
+    bot_mark,
+    lobby_status,
+    ordinal,
+    seconds_until,
+    waiting_for_return,
+)
 from shithead_lan.ui.words import Narrator
 
 
@@ -31,7 +39,7 @@ def table_lines(scene: Scene, view: View) -> Iterator[str]:
     count, me = len(view.seats), view.seat or 0
     for step in range(1, count + 1):
         seat = (me + step * view.direction) % count
-        yield f"  {narrator.who(seat)}: {_seat(scene, view, seat)}"
+        yield f"  {narrator.who(seat)}{bot_mark(scene.chairs[seat])}: {_seat(scene, view, seat)}"
     if view.phase != "prepare":
         top = f", {narrator.cards(view.pile[-1:])} on top" if view.pile else ""
         pile = counted(len(view.pile), "card") if view.pile else "empty"
@@ -55,7 +63,8 @@ def prompt_lines(scene: Scene, view: View) -> Iterator[str]:
     """What there is to decide, and how to type it."""
     narrator = Narrator.of(scene)
     if not scene.legal:
-        yield narrator.waiting_for(view)
+        away = absentee(scene)
+        yield waiting_for_return(away) if away else narrator.waiting_for(view)
         return
     if view.phase == "prepare":
         yield "Choose three of your six cards to lie face up, for the end of the game."

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 
 from shithead_lan.game.story import Story
 from shithead_lan.ui.face import Look
-from shithead_lan.ui.lettering import safe
-from shithead_lan.ui.story_words import standing, tell_frame
-from shithead_lan.ui.streams import write_out
+from shithead_lan.ui.story_words import UNKNOWN, has_unknown_cards, standing, tell_frame
+from shithead_lan.ui.streams import as_text, write_out
 from shithead_lan.ui.words import Narrator
 
 _ADVICE = 'Press Enter for the next move, or type "back", a move\'s number, "end" or "quit".'
@@ -28,7 +27,7 @@ def replay_plain(story: Story, look: Look) -> None:
     with contextlib.suppress(KeyboardInterrupt):
         for at in _steps(last):
             lines = [_ADVICE] if at is None else _frame_lines(story, at)
-            if not write_out("".join(f"{safe(line, ascii)}\n" for line in lines)):
+            if not write_out(as_text(lines, ascii)):
                 return
 
 
@@ -67,3 +66,5 @@ def _frame_lines(story: Story, at: int) -> Iterator[str]:
     yield f"  Pile, from the bottom: {narrator.cards(position.pile) or 'empty'}"
     if position.stock:
         yield f"  Stock, from the top: {narrator.cards(position.stock)}"
+    if at == 0 and has_unknown_cards(position):
+        yield f"  ?? {UNKNOWN}."

@@ -1,11 +1,14 @@
 """A finished game in words, for both forms of replay."""
 
+from shithead_lan.game.cards import SLOT_OF
 from shithead_lan.game.position import Position
 from shithead_lan.game.story import Story
 from shithead_lan.game.view import View
 from shithead_lan.text import listed
 from shithead_lan.ui.table_talk import ordinal
 from shithead_lan.ui.words import Narrator, Told
+
+UNKNOWN = "is a card that was never revealed"
 
 
 def tell_frame(story: Story, at: int) -> list[Told]:
@@ -17,6 +20,11 @@ def tell_frame(story: Story, at: int) -> list[Told]:
         places = (f"{ordinal(place)} {story.players[seat]}" for place, seat in enumerate(ranking))
         told.append(Told(f"The game is over: {listed(places)}.", "good"))
     return told
+
+
+def has_unknown_cards(position: Position) -> bool:
+    held = (card for seat in position.seats for card in (*seat.hand, *seat.face_down))
+    return any(card in SLOT_OF for card in (*held, *position.stock))
 
 
 def standing(position: Position | View, seat: int) -> str:

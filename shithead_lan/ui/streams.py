@@ -4,16 +4,23 @@ import contextlib
 import io
 import os
 import queue
+import re
+import shutil
 import signal
 import sys
+import textwrap
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import trio
+
+from shithead_lan.ui.lettering import safe
 
 LONGEST_LINE = 4096
 _MOST_WRITES_WAITING = 50_000
 _BACKGROUND_POLL_SECONDS = 0.5
+# A line's indent, and the first column too if it is a row of a table.
+_MARGIN = re.compile(r" +\S.*? {2,}(?=\S)| *")
 
 
 class TerminalGone(Exception):
@@ -103,6 +110,23 @@ class Output:
         self._lost = True
         with contextlib.suppress(trio.RunFinishedError):
             self.on_lost()
+
+
+def as_text(lines: Iterable[str], ascii: bool) -> str:
+    """Anybody's lines, fit for stdout. A terminal would break them in mid-word; a pipe does not."""
+    lines = [safe(line, ascii) for line in lines]
+    if sys.stdout is not None and sys.stdout.isatty():
+        width = shutil.get_terminal_size().columns
+        lines = [part for line in lines for part in _wrapped(line, width)]
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _wrapped(line: str, width: int) -> list[str]:
+    margin = _MARGIN.match(line)
+    indent = " " * min(max(2, margin.end() if margin else 0), width // 2)
+    return textwrap.wrap(
+        line, width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+    ) or [""]
 
 
 def write_out(text: str) -> bool:

@@ -5,18 +5,23 @@ import time
 from collections.abc import Iterator
 from itertools import chain
 
+from msgspec.structs import replace
+
 from shithead_lan.game.explanation import loser_title
 from shithead_lan.table.result import Result
 from shithead_lan.table.scene import Chair, Dealt, Happened, News, Notice, Said, Scene
 from shithead_lan.text import counted, listed
-from shithead_lan.ui.words import Narrator, Told
+from shithead_lan.ui.words import Narrator, Told, bot_is_finishing
 
 AUDITS = {
     "clean": "Audit clean: every shuffle, card and claim was checked.",
-    "incomplete": "Audit incomplete: some cards could not be checked. Nobody is accused.",
+    "incomplete": "Somebody left, so the audit could not cover every card. That is normal.",
     "failed": "Audit failed: somebody cheated.",
 }
-CUT_OFF = "Most of the table has vanished, or you are cut off."
+BOT_FINISHES = "A bot is playing for you. You leave when the game ends."
+BOT_FINISHED = "The bot has finished for you, so you are leaving."
+MAYBE_OVER = "The others may have finished without you."
+SCORE = "Score in the games that this computer saw tonight"
 _ENDINGS = {
     "stalemate": "Stalemate: the cards were going round in circles, so fewest cards wins.",
     "walkover": "The game ended because too few players were left.",
@@ -50,6 +55,36 @@ def tell_news(scene: Scene, news: News) -> Iterator[Told]:
 def notices(scene: Scene) -> list[Told]:
     told = (tell_news(scene, news) for news in scene.news if isinstance(news, Notice))
     return [*chain(*told)]
+
+
+def with_bot_kept(last: Scene, scene: Scene) -> Scene:
+    """The table forgets a bot that was asked to finish just before the result is shown."""
+    return replace(scene, autopilot=True) if bot_is_finishing(last) else scene
+
+
+def bot_mark(chair: Chair) -> str:
+    return " (bot)" if chair.bot else ""
+
+
+def out_of_reach(scene: Scene) -> str:
+    """Why a peer that is cut off cannot simply play on."""
+    some = any(chair.presence == "here" and not chair.mine for chair in scene.chairs)
+    return f"{'Too few players' if some else 'Nobody else'} can be reached."
+
+
+def absentee(scene: Scene) -> Chair | None:
+    """Who is away, unless the table is waiting for somebody else to move."""
+    view, chairs = scene.view, scene.chairs
+    if scene.legal or scene.stage not in ("dealing", "playing"):
+        return None
+    if view and view.phase != "prepare" and view.turn not in (None, view.seat):
+        chairs = chairs if scene.stage == "dealing" else chairs[view.turn :][:1]
+    return next((chair for chair in chairs if chair.held_until), None)
+
+
+def waiting_for_return(chair: Chair) -> str:
+    seconds = seconds_until(chair.held_until or 0)
+    return f"Waiting for {chair.name} to come back: {seconds} s left."
 
 
 def about(chair: Chair, scene: Scene) -> list[str]:
@@ -90,7 +125,8 @@ def lobby_status(scene: Scene) -> str:
 
 
 def wants_rematch_answer(scene: Scene) -> bool:
-    return scene.stage == "over" and any(c.mine and not c.ready for c in scene.lobby)
+    staying = scene.stage == "over" and not bot_is_finishing(scene)
+    return staying and any(chair.mine and not chair.ready for chair in scene.lobby)
 
 
 def in_game(scene: Scene) -> bool:
@@ -110,8 +146,8 @@ def crowning(scene: Scene, result: Result) -> list[str]:
         lines.append(f"{who} {loser_title(scene.rules)}!")
     if result.ranking and result.ending != "walkover":
         first = result.ranking[0]
-        who = "You have" if first == me else f"{result.players[first].name} has"
-        lines.append(f"{who} magic fingers.")
+        who = "You" if first == me else result.players[first].name
+        lines.append(f'{who} finished first, and so won the title "magic fingers".')
     if result.ending in _ENDINGS:
         lines.append(_ENDINGS[result.ending])
     return lines
@@ -123,10 +159,10 @@ def fate(result: Result, seat: int) -> str:
 
 def tell_result(scene: Scene, result: Result) -> list[str]:
     lines = [" ".join([f"Game {result.game} is over.", *crowning(scene, result)])]
+    scores = []
     for place, seat in enumerate(result.ranking):
-        tally, note = scene.chairs[seat].tally, fate(result, seat)
-        lines.append(
-            f"  {ordinal(place)} {result.players[seat].name}{f' ({note})' if note else ''}: "
-            f"first {tally.first} and last {tally.last} in {counted(tally.games, 'game')}"
-        )
+        name, tally, note = result.players[seat].name, scene.chairs[seat].tally, fate(result, seat)
+        lines.append(f"  {ordinal(place)} {name}{f' ({note})' if note else ''}")
+        scores.append(f"  {name}: played {tally.games}, won {tally.first}, lost {tally.last}")
+    lines += [f"{SCORE}:", *scores] if scores else []
     return [*lines, AUDITS[result.audit], *result.findings]

@@ -32,6 +32,15 @@ def read_rank(word: str) -> Rank | None:
     return None if found in RANK_OF else found
 
 
+def names_no_move(line: str) -> bool:
+    """Whether the line is mostly other words than cards, and so may have been meant as chat."""
+    text = line.lower().strip()
+    words = re.findall(r"\w+", text)
+    cards = [word for word in words if word.isdigit() or find_rank_or_card(word, aces_low=True)]
+    is_move = _PICK_UP.fullmatch(text) or _FLIP.fullmatch(text) or _RUN.fullmatch(text)
+    return not is_move and 2 * len(cards) < len(words)
+
+
 def read_move(scene: Scene, line: str) -> Move:
     """The legal move that the line means. Raises IllegalMove with the reason if there is none."""
     view = my_view(scene)

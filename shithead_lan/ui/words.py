@@ -1,6 +1,7 @@
 """The game in words, the same on every face."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import Literal, NamedTuple, TypeAlias
 
 from shithead_lan.game import events as ev
@@ -8,7 +9,7 @@ from shithead_lan.game.cards import RANK_OF, Card, Rank
 from shithead_lan.game.explanation import power_label, rank_name
 from shithead_lan.game.moves import Blind, Chance, Move, Nominate, PickUp, Play, Prepare
 from shithead_lan.game.rulebook import Rulebook
-from shithead_lan.game.rules import POWERS, Rules
+from shithead_lan.game.rules import POWERS, Power, Rules
 from shithead_lan.game.view import View
 from shithead_lan.table.scene import Dealt, Scene
 from shithead_lan.text import counted
@@ -18,6 +19,8 @@ Tone: TypeAlias = Literal["plain", "quiet", "good", "bad", "burn", "twist", "cha
 
 ANYTHING = "any card"
 _MOST_CARDS_NAMED = 4
+# What can come between a card and the pick-up that it forces. Any other pick-up is a move.
+_AFTER_A_PLAY = (ev.Played, ev.Drew, ev.Out, ev.Reversed, ev.HandPassed)
 _books: list[Rulebook] = []
 
 
@@ -36,21 +39,30 @@ def rulebook(rules: Rules) -> Rulebook:
     return _books[0]
 
 
+def bot_is_finishing(scene: Scene) -> bool:
+    """Whether the person here has handed their seat to a bot, and so leaves after this game."""
+    return scene.autopilot and any(chair.mine and not chair.bot for chair in scene.chairs)
+
+
 class Narrator:
     """Speaks to seat `me`, or to a spectator when that is None."""
 
-    def __init__(self, rules: Rules, names: Sequence[str], me: int | None) -> None:
+    def __init__(
+        self, rules: Rules, names: Sequence[str], me: int | None, you: str = "You"
+    ) -> None:
         self.rules = rules
         self.names = names
         self.me = me
+        self._you = you
 
     @classmethod
     def of(cls, scene: Scene) -> "Narrator":
         me = scene.view.seat if scene.view else None
-        return cls(scene.rules, [chair.name for chair in scene.chairs], me)
+        you = "Your bot" if bot_is_finishing(scene) else "You"
+        return cls(scene.rules, [chair.name for chair in scene.chairs], me, you)
 
     def who(self, seat: int) -> str:
-        return "You" if seat == self.me else self.names[seat]
+        return self._you if seat == self.me else self.names[seat]
 
     def whom(self, seat: int) -> str:
         return "you" if seat == self.me else self.names[seat]
@@ -62,8 +74,24 @@ class Narrator:
         return rank_name(self.rules, rank)
 
     def powers(self, card: Card) -> list[str]:
+        return [power_label(power) for power in self._powers(card)]
+
+    def label(self, cards: Sequence[Card]) -> str:
+        """Every power of some cards of one rank. One that not all of them have names its card."""
+        shared = [p for p in self.powers(cards[0]) if all(p in self.powers(c) for c in cards)]
+        own = (f"{self.cards([c])} {p}" for c in cards for p in self.powers(c) if p not in shared)
+        return ", ".join([*shared, *dict.fromkeys(own)])
+
+    def brief_label(self, cards: Sequence[Card]) -> str:
+        """The most telling power, and a plus for any more: a ten is magic, but above all burns."""
+        of_rank = self.rules.powers.get(RANK_OF[cards[0]], ())
+        powers = [*dict.fromkeys(power for card in cards for power in self._powers(card))]
+        powers.sort(key=lambda power: (power == "wild", power in of_rank))
+        return power_label(powers[0], brief=True) + "+" * (len(powers) > 1) if powers else ""
+
+    def _powers(self, card: Card) -> list[Power]:
         has = rulebook(self.rules).powers.get(card, frozenset())
-        return [power_label(power) for power in POWERS if power in has]
+        return [power for power in POWERS if power in has]
 
     def legend(self) -> list[tuple[str, str]]:
         """Each rank or card that has powers, lowest first, with their labels."""
@@ -83,7 +111,7 @@ class Narrator:
         if view.must == "wild":
             return "a magic card", "nominated"
         if view.must:
-            return f"{self.rank(view.must)}s", "the opening call"
+            return f"{self.rank(view.must)}s", "to open the game"
         if view.top is None:
             return ANYTHING, "the pile is see-through" if view.pile else "the pile is empty"
         top, rank = self.cards([view.top]), self.rank(RANK_OF[view.top])
@@ -96,7 +124,7 @@ class Narrator:
             case "lower":
                 return f"lower than {rank}", beneath or f"{top} asks for lower"
             case "lower_or_equal":
-                return f"{rank} or lower", beneath or f"{top} asks for lower"
+                return f"{rank} or lower", beneath or f"{top} allows nothing higher"
         return f"{rank} or higher", beneath
 
     def move(self, move: Move) -> str:
@@ -118,19 +146,20 @@ class Narrator:
     def deal(self, dealt: Dealt) -> Iterator[Told]:
         shuffles = counted(dealt.shuffles, "shuffle")
         if dealt.again:
-            yield Told(f"The unseen cards were dealt again: {shuffles} verified.", "good")
+            what = "Somebody left, so the stock and all face-down cards were dealt again"
+            yield Told(f"{what} ({shuffles} verified). Hands are unchanged.", "good")
             return
         yield Told(f"Game {dealt.game}. Fair deal: {shuffles} verified.", "good")
-        seat, throws = dealt.dealer.seat, dealt.dealer.throws
-        beaten_by = next((throw for throw in throws.values() if throw != throws[seat]), None)
-        why = f"{throws[seat]} lost to {beaten_by}" if beaten_by else "for losing last time"
-        yield Told(f"{self.who(seat)} dealt ({why}).", "quiet")
+        why = "picked at random" if dealt.dealer.throws else "for losing last time"
+        yield Told(f"{self.who(dealt.dealer.seat)} dealt ({why}).", "quiet")
 
     def tell(self, events: Sequence[ev.Event]) -> Iterator[Told]:
         passes = [event for event in events if isinstance(event, ev.HandPassed)]
-        for event in events:
+        for before, event in pairwise([None, *events]):
             if passes and event is passes[0]:
                 yield self._passing(passes)
+            elif isinstance(event, ev.PickedUp):
+                yield self._pick_up(event, forced=isinstance(before, _AFTER_A_PLAY))
             elif told := self._event(event):
                 yield told
 
@@ -139,15 +168,13 @@ class Narrator:
             case ev.Prepared(seat, cards):
                 return Told(f"{self.who(seat)} put {self.cards(cards)} face up.", "quiet")
             case ev.Called(seat, rank):
-                return Told(f"The opening call for {self.rank(rank)}s fell to {self.whom(seat)}.")
+                starts = "you have one, and start" if seat == self.me else "has one, and starts"
+                who = "" if seat == self.me else f"{self.names[seat]} "
+                return Told(f"{self.rank(rank).capitalize()}s open this game: {who}{starts}.")
             case ev.Flipped():
                 return self._flip(event)
             case ev.Played(seat, cards, "hand" | "face_up"):
                 return Told(f"{self.who(seat)} played {self.cards(cards)}.")
-            case ev.PickedUp(seat, cards):
-                few = len(cards) <= _MOST_CARDS_NAMED
-                taken = self.cards(cards) if few else counted(len(cards), "card")
-                return Told(f"{self.who(seat)} picked up {taken}.", "bad")
             case ev.Burned(seat, cards):
                 text = f"{self.who(seat)} burned {counted(len(cards), 'card')}."
                 return Told(text, "burn", "BURN!")
@@ -166,6 +193,15 @@ class Narrator:
                 return Told(f"{self.who(seat)} left the game.", "bad")
         return None
 
+    def _pick_up(self, pick_up: ev.PickedUp, forced: bool) -> Told:
+        seat, cards = pick_up.seat, pick_up.cards
+        taken = (
+            self.cards(cards) if len(cards) <= _MOST_CARDS_NAMED else counted(len(cards), "card")
+        )
+        forcing = [card for card in cards if forced and "force_pick_up" in self._powers(card)]
+        why = f" ({self.cards(forcing[-1:])} forces a pick-up)" if forcing else ""
+        return Told(f"{self.who(seat)} picked up {taken}{why}.", "bad")
+
     def _flip(self, flip: ev.Flipped) -> Told:
         source = "blind" if flip.place == "face_down" else "off the stock"
         text = f"{self.who(flip.seat)} flipped {self.cards([flip.card])} {source}"
@@ -183,10 +219,11 @@ class Narrator:
 
     def waiting_for(self, view: View) -> str:
         if view.phase == "prepare":
-            who = "the others" if view.turn in (None, self.me) else self.names[view.turn or 0]
+            # All choose at once, so whose turn it is says nothing of who has yet to.
+            who = "the players" if self.me is None else "the others"
             return f"Waiting for {who} to choose face-up cards."
         if view.turn is None:
-            return "The dealer is calling for the first card."
+            return "Finding out who starts."
         doing = "nominate" if view.phase == "nominate" else "play"
         return f"{self.who(view.turn)} to {doing}."
 

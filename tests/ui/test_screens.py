@@ -196,9 +196,12 @@ def test_markup_in_names_and_chat_stays_text():
 def test_help_has_the_rules_in_use_and_scrolls_to_the_keys():
     page = page_at(TURN)
     page.press("?")
-    assert "9: the next card must be lower." in "\n".join(painted(page))
-    page.press("pagedown")
+    text = "\n".join(painted(page))
+    assert text.index("Get rid of all your cards") < text.index("9: the next card must be lower.")
+    assert painted(page)[-1].strip() == "↓ or Space for more   Esc back"
+    page.press("space")
     assert "look back over the game" in "\n".join(painted(page))
+    assert painted(page)[-1].strip() == "↑ scroll up   Esc back"
 
 
 @pytest.mark.parametrize("count", [1, 3, 7, 10, 14, 20, 30, 60, 100])

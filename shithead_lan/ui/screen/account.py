@@ -6,8 +6,8 @@ from itertools import islice
 from shithead_lan.ui.screen.canvas import Box, Canvas, Span
 from shithead_lan.ui.words import Told
 
-# Bots fill the box in seconds, so the last thing said stays for this many more entries.
-_CHAT_LINGERS = 20
+# Bots fill the box in seconds, so the last thing said stays for this many entries.
+_CHAT_LINGERS = 9
 _ROOM_TO_KEEP_CHAT = 4
 
 

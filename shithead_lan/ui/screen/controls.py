@@ -50,7 +50,7 @@ class Controls:
             Button("left", "", partial(swap.step, -1)),
             Button("right tab", "", partial(swap.step, 1)),
             Button("↑↓ up down space", "move", lambda: swap.toggle(swap.cursor)),
-            Button("d", "as dealt", partial(swap.arrange, swap.dealt)),
+            Button("d", "undo swap", partial(swap.arrange, swap.dealt)),
         ]
 
     def _playing(self) -> list[Button]:

@@ -25,7 +25,7 @@ _KEYS = (
 
 def help_dialog(rules: Rules) -> Dialog:
     special, general, keys = headings = f"These rules: {rules.name}", "How to play", "Keys"
-    lines = [special, *explain(rules), "", general, *HOW_TO_PLAY, "", keys, *_KEYS]
+    lines = [general, *HOW_TO_PLAY, "", special, *explain(rules), "", keys, *_KEYS]
     return Dialog("Help", lines, headings=headings)
 
 
@@ -33,10 +33,15 @@ def leave_dialog(scene: Scene, send: Callable[[Intent], None]) -> Dialog:
     stay, leave = Button("s n", "Stay", lambda: None), partial(send, Leave())
     if not in_game(scene):
         return Dialog("Leave the table?", [], [stay, Button("l y", "Leave", leave)], at=1)
-    bot = [Button("b", "Let a bot finish for me", partial(send, LetBotFinish()))]
-    answers = [stay, *bot * (not scene.autopilot), Button("l y", "Leave now, and rank last", leave)]
-    pause = ["Ctrl-C now stops and holds your seat.", "Come back with: shithead-lan resume"]
-    return Dialog("Leave the table?", pause, answers)
+    bot = Button("b", "Let a bot finish for me, then leave", partial(send, LetBotFinish()))
+    if scene.join_command:
+        title, give_up = "Leave the table?", "Leave now, and rank last"
+        pause = "Ctrl-C quits, but holds your seat for a short while."
+    else:
+        title, give_up = "Leave the game?", "Give up and leave now"
+        pause = "Ctrl-C quits, and keeps the game for later."
+    answers = [stay, *[bot] * (not scene.autopilot), Button("l y", give_up, leave)]
+    return Dialog(title, [pause, "To come back, run: shithead-lan resume"], answers)
 
 
 def rules_dialog(now: str, pick: Callable[[str], object], *more: Button) -> Dialog:

@@ -20,7 +20,14 @@ from shithead_lan.ui.screen.present import Present
 from shithead_lan.ui.screen.result_view import paint_result
 from shithead_lan.ui.screen.seats import way
 from shithead_lan.ui.sitting import Sitting
-from shithead_lan.ui.table_talk import in_game, lobby_status, names_in_lobby, wants_rematch_answer
+from shithead_lan.ui.table_talk import (
+    BOT_FINISHED,
+    in_game,
+    lobby_status,
+    names_in_lobby,
+    wants_rematch_answer,
+)
+from shithead_lan.ui.words import bot_is_finishing
 
 _MOST_SCENES_WAITING = 4096
 _LONGEST_PATH = 1000
@@ -54,6 +61,8 @@ class EveningPage(Page):
     def _receive(self, scene: Scene) -> None:
         if scene.stage == "over" and scene.result:
             self.last_ending = scene
+        elif scene.stage in ("dealing", "playing"):
+            self.last_ending = None
         self._arrived.append(scene)
         if len(self._arrived) == 1:
             self.stir()
@@ -138,9 +147,11 @@ class EveningPage(Page):
             paint_waiting(canvas, box, present, moving=bool(self._pace))
 
     def _result_status(self) -> str:
+        scene = self.present.scene
+        if bot_is_finishing(scene):
+            return BOT_FINISHED
         if self.backstage.done:
             return "That was the last game."
-        scene = self.present.scene
         return "Press r for a rematch." if wants_rematch_answer(scene) else lobby_status(scene)
 
     def buttons(self) -> list[Button]:
@@ -174,7 +185,7 @@ class EveningPage(Page):
             keys = "enter s" if scene.stage == "lobby" or self._seats_shown else "s"
             buttons.append(Button(keys, label, partial(self._send, intents.Start())))
         if scene.stage == "over":
-            label = "result" if self._seats_shown else "seats and rules"
+            label = "show result" if self._seats_shown else "show lobby"
             buttons.append(Button("tab", label, self._turn_over))
         if scene.stage == "lobby" or self._seats_shown:
             buttons += self._seat_buttons(scene)

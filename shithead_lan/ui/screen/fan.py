@@ -16,6 +16,16 @@ class Spot(NamedTuple):
     stacked: bool
 
 
+def _fanned(groups: list[Cards], size: Size) -> list[int]:
+    return [size.width + CORNER * (len(group) - 1) for group in groups]
+
+
+def labelled(groups: list[Cards], labels: list[int], size: Size) -> list[int]:
+    """The room that each rank takes with words of these widths beneath it."""
+    widths = zip(_fanned(groups, size), labels, strict=True)
+    return [max(width, label + 1) + 1 for width, label in widths]
+
+
 def spread(
     groups: list[Cards], labels: list[int], size: Size, room: Box, around: int
 ) -> list[Spot]:
@@ -25,9 +35,8 @@ def spread(
     def start(width: int) -> int:
         return max(room.x, min(around - width // 2, room.right - width))
 
-    fanned = [size.width + CORNER * (len(group) - 1) for group in groups]
-    labelled = [max(width, label + 1) + 1 for width, label in zip(fanned, labels, strict=True)]
-    for slots in (labelled, [width + 1 for width in fanned], fanned):
+    fanned = _fanned(groups, size)
+    for slots in (labelled(groups, labels, size), [width + 1 for width in fanned], fanned):
         if sum(slots) <= room.width:
             x = start(sum(slots))
             spots = []

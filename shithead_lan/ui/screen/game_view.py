@@ -1,5 +1,6 @@
 """Sharing out the screen during a game."""
 
+from shithead_lan.game.explanation import goal
 from shithead_lan.game.view import View
 from shithead_lan.ui.plain_table import table_lines
 from shithead_lan.ui.screen import hand, middle, prompts, seats
@@ -36,6 +37,7 @@ def paint_game(canvas: Canvas, box: Box, present: Present, view: View, controls:
 
     if present.swap:
         prompt = top.bottom + 1
+        canvas.centre(box, top.bottom, (goal(present.scene.rules), canvas.palette.strong))
         below = Box(box.x, prompt + 1, box.width, box.bottom - prompt - _PROMPT_AND_REMARK)
         _paint_preparing(deck, below, present, present.swap)
     else:

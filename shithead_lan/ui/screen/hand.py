@@ -3,7 +3,6 @@
 from functools import partial
 
 from shithead_lan.game.cards import RANK_OF
-from shithead_lan.game.explanation import power_label
 from shithead_lan.game.moves import Blind, Nominate, Play
 from shithead_lan.game.view import View
 from shithead_lan.text import counted
@@ -11,7 +10,7 @@ from shithead_lan.ui.choosing import cards_in_use
 from shithead_lan.ui.screen.canvas import Box
 from shithead_lan.ui.screen.cards import Deck
 from shithead_lan.ui.screen.controls import Controls
-from shithead_lan.ui.screen.fan import Spot, paint_spot, spread
+from shithead_lan.ui.screen.fan import Spot, labelled, paint_spot, spread
 from shithead_lan.ui.screen.present import Present
 from shithead_lan.ui.screen.seats import FULL_HEIGHT, SEAT_WIDTH, paint_seat
 from shithead_lan.ui.screen.selection import Cards, Swap, by_rank, places_of
@@ -36,17 +35,18 @@ def paint_mine(deck: Deck, box: Box, present: Present, view: View, controls: Con
         _paint_blind(deck, room, present, mine.face_down_count, controls)
 
 
-def _label(narrator: Narrator, cards: Cards) -> str:
-    """The most telling power: a ten is magic, but above all it burns."""
-    powers = max(map(narrator.powers, cards), key=len)
-    return min(powers, key=lambda label: label == power_label("wild"), default="")
+def _labels(deck: Deck, narrator: Narrator, groups: list[Cards], width: int) -> list[str]:
+    """Every power if there is room."""
+    whole = [narrator.label(group) for group in groups]
+    fits = sum(labelled(groups, [*map(len, whole)], deck.size)) <= width
+    return whole if fits else [narrator.brief_label(group) for group in groups]
 
 
 def _paint_hand(
     deck: Deck, room: Box, present: Present, groups: list[Cards], controls: Controls
 ) -> None:
     scene, canvas = present.scene, deck.canvas
-    labels = [_label(Narrator.of(scene), group) for group in groups]
+    labels = _labels(deck, Narrator.of(scene), groups, room.width)
     spots = spread(groups, [*map(len, labels)], deck.size, room, canvas.box.width // 2)
     playable = {RANK_OF[move.cards[0]] for move in scene.legal if isinstance(move, Play)}
     deciding = bool(scene.legal) and not isinstance(scene.legal[0], Nominate)
@@ -123,10 +123,14 @@ def paint_swap(deck: Deck, box: Box, present: Present, swap: Swap) -> None:
         column = Box(box.x + _SWAP_CAPTION + place * pitch, box.y, pitch, box.height)
         at = deck.box(column.centred(deck.size.width, 1).x, upper if place in swap.up else lower)
         deck.card(at.x, at.y, card)
-        label = next(canvas.wrap(_label(narrator, (card,)), pitch - 1))
+        label = canvas.shorten(narrator.brief_label([card]), pitch - 1)
         canvas.centre(column, at.bottom, (label, tones["twist"]))
         if choosing:
             canvas.on_click(column, partial(swap.toggle, place))
         if choosing and place == swap.cursor:
             canvas.put(at.x - 1, at.y + at.height // 2, "►", canvas.palette.accent)
             canvas.put(at.right, at.y + at.height // 2, "◄", canvas.palette.accent)
+            if powers := narrator.label([card]):
+                canvas.centre(
+                    box, lower - 1, (f" {narrator.cards([card])}: {powers} ", tones["twist"])
+                )

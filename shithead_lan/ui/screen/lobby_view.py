@@ -4,7 +4,7 @@ import time
 from itertools import zip_longest
 
 from shithead_lan.game.cards import MOST_SEATS
-from shithead_lan.game.explanation import explain
+from shithead_lan.game.explanation import explain, goal
 from shithead_lan.game.rules import Rules
 from shithead_lan.limits import NAME_CHARACTERS
 from shithead_lan.table.scene import Scene
@@ -13,7 +13,8 @@ from shithead_lan.ui.screen.account import paint_account
 from shithead_lan.ui.screen.canvas import Box, Canvas, Span
 from shithead_lan.ui.screen.cards import SMALL, Deck
 from shithead_lan.ui.screen.present import Present
-from shithead_lan.ui.table_talk import about, lobby_status
+from shithead_lan.ui.screen.prompts import cut_off_question
+from shithead_lan.ui.table_talk import about, absentee, lobby_status, waiting_for_return
 from shithead_lan.ui.words import Narrator
 
 _LARGEST = (110, 32)
@@ -89,6 +90,8 @@ def _paint_rules(canvas: Canvas, box: Box, rules: Rules) -> None:
         left = [canvas.shorten(cell, width // 2 - 2).ljust(width // 2) for cell in cells[:rows]]
         columns = [a + b for a, b in zip_longest(left, cells[rows:], fillvalue="")]
         lines = [*[*about_them, *columns][: room - 1], "Press ? to read these rules in full."]
+    if len(lines) < room:
+        lines.insert(0, goal(rules))
     box = box._replace(height=len(lines) + 2)
     canvas.frame(box, canvas.palette.faint, (f"Rules: {rules.name}", canvas.palette.strong))
     for y, line in enumerate(lines, box.y + 1):
@@ -99,8 +102,7 @@ def paint_waiting(canvas: Canvas, box: Box, present: Present, moving: bool) -> N
     """A deck being riffled, over what is being waited for."""
     scene, palette = present.scene, canvas.palette
     lines = _shuffle_lines(canvas, scene) if scene.shuffling else []
-    status = scene.status or ("Shuffling" if scene.stage == "dealing" else "Taking a seat")
-    words = list(canvas.wrap(status, min(70, box.width - 2)))
+    words = list(canvas.wrap(_waiting_status(scene), min(70, box.width - 2)))
     place = box.centred(box.width, SMALL.height + len(words) + len(lines) + 5)
     deck, left = Deck(canvas, scene.rules, SMALL), box.centred(_RIFFLED * SMALL.width, 1).x
     lifted = int(time.monotonic() * _RIFFLES_A_SECOND) % _RIFFLED if moving else None
@@ -113,6 +115,14 @@ def paint_waiting(canvas: Canvas, box: Box, present: Present, moving: bool) -> N
     for row, spans in enumerate(lines, y + 1):
         canvas.centre(box, row, *spans)
     paint_account(canvas, Box(box.x + 2, box.bottom - 2, box.width - 4, 2), present.log)
+
+
+def _waiting_status(scene: Scene) -> str:
+    if scene.cut_off:
+        return cut_off_question(scene)
+    if away := absentee(scene):
+        return waiting_for_return(away)
+    return scene.status or ("Shuffling" if scene.stage == "dealing" else "Taking a seat")
 
 
 def _shuffle_lines(canvas: Canvas, scene: Scene) -> list[list[Span]]:

@@ -12,6 +12,7 @@ from shithead_lan.ui.screen.page import Button, paint_option
 
 _WIDTH = 74
 _LABEL_WIDTH = 26
+_DETAIL_INDENT = _LABEL_WIDTH + 5
 _EMBLEM = ("2S", "9D", "10C", "AH")
 _NAME = (
     "█▀▀ █ █ ▀█▀ ▀█▀ █ █ █▀▀ █▀█ █▀▄",
@@ -96,7 +97,8 @@ class Menu:
 
     def paint(self, canvas: Canvas, box: Box, problem: str | None) -> None:
         rows, palette = self._rows(), canvas.palette
-        box = box.centred(min(_WIDTH, box.width - 2), box.height)
+        needed = _DETAIL_INDENT + 1 + max(canvas.measure(row.detail) for row in rows if row.action)
+        box = box.centred(min(max(_WIDTH, needed), box.width - 2), box.height)
         complaint = [*canvas.wrap(problem, box.width), ""] if problem else []
         height = max(len(rows) + len(complaint), _USUAL_ROWS)
         banner = height + _BANNER_HEIGHT < box.height
@@ -122,8 +124,8 @@ class Menu:
             return
         paint_option(canvas, place, canvas.shorten(row.label, _LABEL_WIDTH), pointed)
         ink = canvas.palette.lit._replace(bold=False) if pointed else quiet
-        indent = _LABEL_WIDTH + 5
-        canvas.put(place.x + indent, place.y, row.detail, ink, place.width - indent - 1)
+        x = place.x + _DETAIL_INDENT
+        canvas.put(x, place.y, row.detail, ink, place.right - x - 1)
         canvas.on_click(place, partial(self._click, row))
 
 
@@ -142,6 +144,6 @@ def _paint_banner(canvas: Canvas, box: Box) -> None:
     canvas.put(
         x + fan + 3,
         box.y + 4,
-        "Don't be the last one holding cards.",
+        "Get rid of your cards: last with any loses.",
         canvas.palette.tones["quiet"],
     )

@@ -169,9 +169,8 @@ class Page:
         self._paint_answers(
             canvas, dialog, Box(box.x + 2, y + len(lines) + bool(lines), width - 4, 1)
         )
-        advice = "↑↓ choose   Enter confirm   Esc back" if labels else "Any key goes back"
-        more = "↑↓ scroll for more   " if hidden and not labels else ""
-        canvas.put(1, whole.bottom - 1, more + advice)
+        advice = "↑↓ choose   Enter confirm   Esc back" if labels else _scrolling(dialog.at, hidden)
+        canvas.put(1, whole.bottom - 1, advice)
 
     def _paint_answers(self, canvas: Canvas, dialog: Dialog, first: Box) -> None:
         room = max(1, canvas.box.bottom - 2 - first.y)
@@ -186,6 +185,11 @@ def paint_option(canvas: Canvas, row: Box, label: str, pointed_at: bool) -> None
     ink = canvas.palette.lit if pointed_at else canvas.palette.tones["plain"]
     canvas.fill(row, ink)
     canvas.put(row.x, row.y, f" {'►' if pointed_at else ' '} {label}", ink, row.width)
+
+
+def _scrolling(above: int, hidden: int) -> str:
+    keys = {"↓ or Space for more": above < hidden, "↑ scroll up": above > 0, "Esc back": True}
+    return "   ".join(key for key, works in keys.items() if works)
 
 
 def _button_for(key: str, buttons: Sequence[Button]) -> Button | None:

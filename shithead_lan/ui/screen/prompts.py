@@ -7,8 +7,17 @@ from shithead_lan.table.scene import Scene
 from shithead_lan.ui.screen.canvas import Box, Canvas, Span
 from shithead_lan.ui.screen.present import Present
 from shithead_lan.ui.screen.selection import Swap
-from shithead_lan.ui.table_talk import CUT_OFF, seconds_until
-from shithead_lan.ui.words import ANYTHING, Narrator, Told
+from shithead_lan.ui.table_talk import (
+    BOT_FINISHES,
+    MAYBE_OVER,
+    absentee,
+    out_of_reach,
+    seconds_until,
+    waiting_for_return,
+)
+from shithead_lan.ui.words import ANYTHING, Narrator, Told, bot_is_finishing
+
+_PREPARED = "You are ready. Play starts when everybody has chosen."
 
 
 def paint_prompt(canvas: Canvas, row: Box, present: Present, view: View) -> None:
@@ -45,8 +54,12 @@ def _my_prompt(scene: Scene, view: View) -> tuple[str, str]:
 
 def _their_prompt(canvas: Canvas, scene: Scene, view: View) -> tuple[str, str]:
     narrator = Narrator.of(scene)
+    if scene.cut_off:
+        return MAYBE_OVER.rstrip("."), ""
+    if away := absentee(scene):
+        return waiting_for_return(away).rstrip("."), ""
     if scene.stage == "dealing":
-        return f"Dealing the unseen cards again. {narrator.shuffle(scene)}", ""
+        return "Dealing the stock and face-down cards again", narrator.shuffle(scene).rstrip(".")
     if view.phase == "over":
         return "Game over", ""
     if view.phase != "play" or view.turn is None:
@@ -57,19 +70,25 @@ def _their_prompt(canvas: Canvas, scene: Scene, view: View) -> tuple[str, str]:
     return f"{canvas.shorten(narrator.who(view.turn), NAME_CHARACTERS)} to play {demand}", why
 
 
+def cut_off_question(scene: Scene) -> str:
+    return f"{out_of_reach(scene)} Wait, go on without them (g) or leave (Esc)."
+
+
 def remark(present: Present) -> Told:
     """The line under my cards: what most needs saying."""
     scene, narrator = present.scene, Narrator.of(present.scene)
     if present.remark:
         return present.remark
     if scene.cut_off:
-        return Told(f"{CUT_OFF} Wait, or press g.", "bad")
+        return Told(cut_off_question(scene), "bad")
     if vote := scene.drop_vote:
         how = "You voted" if vote.mine else "Press v"
         name = scene.chairs[vote.seat].name
         return Told(f"{how} to drop {name} for stalling ({vote.votes} of {vote.needed}).", "twist")
-    if present.swap and scene.legal:
-        return Told(_swap_advice(narrator, present.swap))
+    if bot_is_finishing(present.newest):
+        return Told(BOT_FINISHES + " Space skips ahead." * present.pacer.behind, "twist")
+    if present.swap:
+        return Told(_swap_advice(narrator, present.swap) if scene.legal else _PREPARED)
     if present.pacer.behind:
         return Told("Space skips ahead.", "quiet")
     if move := present.selection.move(scene):
@@ -77,17 +96,15 @@ def remark(present: Present) -> Told:
         powers = dict.fromkeys(power for card in cards for power in narrator.powers(card))
         note = f" ({', '.join(powers)})" if powers and not isinstance(move, PickUp) else ""
         return Told(f"Enter: {narrator.move(move)}{note}")
-    return Told(scene.status or ("A bot is playing your seat." if scene.autopilot else ""), "quiet")
+    return Told(scene.status, "quiet")
 
 
 def _swap_advice(narrator: Narrator, swap: Swap) -> str:
     chosen = swap.move().face_up
     if extra := len(chosen) - len(swap.dealt):
-        return f"Now move {abs(extra)} {'down to your hand' if extra > 0 else 'up'}."
+        return f"Now move {abs(extra)} to {'your hand' if extra > 0 else 'the face-up row'}."
     if sorted(chosen) != sorted(swap.suggested):
         return f"Enter: {narrator.move(swap.move())}"
-    taken = narrator.cards(card for card in swap.dealt if card not in chosen)
-    given = narrator.cards(card for card in chosen if card not in swap.dealt)
-    if not (taken and given):
-        return "Suggested: keep these face up. Press Enter if you agree."
-    return f"Suggested swap: {given} up, {taken} down. Press Enter if you agree."
+    if given := narrator.cards(card for card in chosen if card not in swap.dealt):
+        return f"Swapped for you: {given} now face up. Enter accepts; d undoes it."
+    return "These three are good face-up cards. Enter keeps them."

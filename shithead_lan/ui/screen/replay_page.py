@@ -13,7 +13,7 @@ from shithead_lan.ui.screen.cards import SMALL, Deck
 from shithead_lan.ui.screen.fan import paint_spot, spread
 from shithead_lan.ui.screen.page import Button, Page
 from shithead_lan.ui.screen.selection import by_rank
-from shithead_lan.ui.story_words import standing, tell_frame
+from shithead_lan.ui.story_words import UNKNOWN, has_unknown_cards, standing, tell_frame
 from shithead_lan.ui.words import rulebook
 
 _LEAP = 10
@@ -33,7 +33,8 @@ class ReplayPage(Page):
 
     def heading(self) -> tuple[str, str]:
         last = len(self._story.frames) - 1
-        return f"Replay · {self._story.rules.name}", f"move {self.at} of {last}"
+        key = f"▒ {UNKNOWN} · " * has_unknown_cards(self._story.frames[self.at].position)
+        return f"Replay · {self._story.rules.name}", f"{key}move {self.at} of {last}"
 
     def buttons(self) -> list[Button]:
         everything = len(self._story.frames)

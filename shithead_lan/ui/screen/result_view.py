@@ -1,25 +1,27 @@
 """After a game: the crowning, the running score and the audit."""
 
 from shithead_lan.limits import NAME_CHARACTERS
-from shithead_lan.table.result import Result
+from shithead_lan.table.result import Audit, Result
 from shithead_lan.table.scene import Scene
 from shithead_lan.ui.screen.account import paint_account
 from shithead_lan.ui.screen.canvas import Box, Canvas, Span
 from shithead_lan.ui.screen.lobby_view import paint_status
 from shithead_lan.ui.screen.present import Present
-from shithead_lan.ui.table_talk import AUDITS, crowning, fate, ordinal
+from shithead_lan.ui.table_talk import AUDITS, SCORE, crowning, fate, ordinal
+from shithead_lan.ui.words import Tone
 
 _CROWN = ("•   •   •", "█▄ ▄█▄ ▄█", "█████████")
 _ASCII_CROWN = ("o   o   o", "|\\ / \\ /|", "|_______|")
-_COLUMNS = "  firsts  lasts  games  " + " " * 9
+_COLUMNS = "  played    won   lost  " + " " * 9
 _TALLEST = 28
+_AUDIT_TONES: dict[Audit, Tone] = {"clean": "good", "incomplete": "quiet", "failed": "bad"}
 
 
 def paint_result(canvas: Canvas, box: Box, present: Present, result: Result, status: str) -> None:
     scene, palette = present.scene, canvas.palette
     box = box.centred(box.width, _TALLEST)
     headline, *rest = crowning(scene, result) or ["Game over."]
-    audit = palette.tones["good" if result.audit == "clean" else "bad"]
+    audit = palette.tones[_AUDIT_TONES[result.audit]]
     verdict = [("√ " if result.audit == "clean" else "") + AUDITS[result.audit], *result.findings]
     lines: list[list[Span]] = [
         [(f"  {headline}  ", palette.lit)],
@@ -47,7 +49,9 @@ def _score(canvas: Canvas, scene: Scene, result: Result) -> list[list[Span]]:
     }
     widest = max(map(canvas.measure, names.values()), default=0)
     ready = {chair.id: chair.ready for chair in scene.lobby}
-    lines: list[list[Span]] = [[(" " * (widest + 5) + _COLUMNS, palette.tones["quiet"])]]
+    lines: list[list[Span]] = [
+        [(heading, palette.tones["quiet"])] for heading in (SCORE, " " * (widest + 5) + _COLUMNS)
+    ]
     for place, (seat, name) in enumerate(names.items()):
         chair, mine = scene.chairs[seat], scene.view is not None and seat == scene.view.seat
         state = {True: "√ ready", False: "", None: "gone"}[ready.get(chair.id)]
@@ -59,7 +63,7 @@ def _score(canvas: Canvas, scene: Scene, result: Result) -> list[list[Span]]:
                     palette.accent if mine else palette.strong,
                 ),
                 (
-                    f"{chair.tally.first:>8}{chair.tally.last:>7}{chair.tally.games:>7}",
+                    f"{chair.tally.games:>8}{chair.tally.first:>7}{chair.tally.last:>7}",
                     palette.tones["plain"],
                 ),
                 (f"  {fate(result, seat) or state:<9}", palette.tones["quiet"]),

@@ -13,7 +13,7 @@ from shithead_lan.ui.screen.cards import SMALL, Deck
 from shithead_lan.ui.screen.controls import Controls
 from shithead_lan.ui.screen.present import Present
 from shithead_lan.ui.story_words import standing
-from shithead_lan.ui.table_talk import seconds_until
+from shithead_lan.ui.table_talk import bot_mark, seconds_until
 
 _PITCH = SMALL.width + 1
 SEAT_WIDTH = HAND_SIZE * _PITCH
@@ -92,12 +92,17 @@ def _paint_table_cards(deck: Deck, x: int, y: int, face_up: tuple[Card, ...], do
 def _name_plate(canvas: Canvas, present: Present, view: View, seat: int, room: int) -> Span:
     scene, palette = present.scene, canvas.palette
     name = "You" if seat == view.seat else scene.chairs[seat].name
+    mark = bot_mark(scene.chairs[seat])
+
+    def within(width: int) -> str:
+        return canvas.shorten(name, width - len(mark)) + mark
+
     if present.selection.pointed(scene) == Nominate(seat):
-        return f"►{canvas.shorten(name, room - 2)}?◄", palette.alarm
+        return f"►{within(room - 2)}?◄", palette.alarm
     if seat == view.turn != view.seat and view.phase != "prepare":
-        return f" ► {canvas.shorten(name, room - 3)} ", palette.lit
+        return f" ► {within(room - 3)} ", palette.lit
     playing = seat not in view.out + view.departed
-    return canvas.shorten(name, room), palette.strong if playing else palette.tones["quiet"]
+    return within(room), palette.strong if playing else palette.tones["quiet"]
 
 
 def _standing(canvas: Canvas, scene: Scene, view: View, seat: int) -> Span:
