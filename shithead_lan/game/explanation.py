@@ -39,7 +39,11 @@ _LABELS: dict[Power, str] = {
     "nominate": "nominates",
     "pass_hands": "passes hands",
 }
-_BRIEF_LABELS: dict[Power, str] = {"force_pick_up": "pick-up", "pass_hands": "passes"}
+_BRIEF_LABELS: dict[Power, str] = {
+    "force_pick_up": "pick-up",
+    "pass_hands": "passes",
+    "invisible": "see-thru",
+}
 _EFFECTS: dict[Power, str] = {
     "wild": "magic, so it fits on anything",
     "reset": "any card may follow it",

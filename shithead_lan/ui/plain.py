@@ -121,7 +121,7 @@ class PlainFace:
         # Passing that alternates from game to game is not a change of rules.
         if (essence := (rules.name, rules.powers)) != self._rules_told:
             self._rules_told = essence
-            self._write([goal(rules), *self._answer(scene, "rules")])
+            self._write([*self._answer(scene, "rules"), goal(rules)])
             self.say('Type "help" to learn the game and what to type.')
 
     def _what_stands(self, scene: Scene) -> Iterator[str]:

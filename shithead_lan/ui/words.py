@@ -1,7 +1,6 @@
 """The game in words, the same on every face."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
 from typing import Literal, NamedTuple, TypeAlias
 
 from shithead_lan.game import events as ev
@@ -155,7 +154,7 @@ class Narrator:
 
     def tell(self, events: Sequence[ev.Event]) -> Iterator[Told]:
         passes = [event for event in events if isinstance(event, ev.HandPassed)]
-        for before, event in pairwise([None, *events]):
+        for before, event in zip([None, *events], events, strict=False):
             if passes and event is passes[0]:
                 yield self._passing(passes)
             elif isinstance(event, ev.PickedUp):

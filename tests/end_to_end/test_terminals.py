@@ -124,7 +124,7 @@ def test_two_people_finish_a_game_and_a_rematch(terminal):
     scrollback = ann.scrollback()
     assert scrollback == lei.scrollback()
     assert scrollback.startswith("Game 2 is over.")
-    assert scrollback.count("in 2 games") == 2
+    assert scrollback.count("played 2, ") == 2
     assert "Audit clean" in scrollback
     assert [person.process.returncode for person in both] == [0, 0]
 
