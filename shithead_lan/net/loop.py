@@ -247,7 +247,7 @@ class Loop:
             join_command=self._outside.join_command if self._outside else None,
             legal=legal,
             move_by=person.move_by if person and legal else None,
-            autopilot=person.autopilot if person else own_bot,
+            autopilot=self.leave_after_game or own_bot,
         )
         news, self.stagehand.news = tuple(self.stagehand.news), []
         if news or scene != self._shown:

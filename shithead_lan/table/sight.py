@@ -14,9 +14,8 @@ def view_for(ledger: Ledger, author: Author | None, seat: int | None) -> View:
     view = view_of(ledger.terms.referee.book, game.position, None)
     if game.is_calling:
         view = msgspec.structs.replace(view, turn=None, must=None)
-    if author and seat is not None:
-        view = msgspec.structs.replace(view, seat=seat, hand=tuple(author.hand(ledger, seat)))
-    return view
+    hand = author.hand(ledger, seat) if author and seat is not None else ()
+    return msgspec.structs.replace(view, seat=seat, hand=tuple(hand))
 
 
 class Newsreel:

@@ -18,7 +18,7 @@ from shithead_lan.ui.line_face import run_lines
 from shithead_lan.ui.streams import Output
 
 _LONGEST_REASON = 200
-_CUT_OFF = "Most of the table has vanished, or you are cut off."
+_CUT_OFF = 'Too few of the others can be reached. Wait, or send "go on" to go on without them.'
 
 
 def run_json(evening: Evening, *, attended: bool) -> None:

@@ -26,7 +26,6 @@ from shithead_lan.ui.table_talk import (
     tell_result,
     waiting_for_return,
     wants_rematch_answer,
-    with_bot_kept,
 )
 from shithead_lan.ui.typed_moves import names_no_move
 from shithead_lan.ui.words import Narrator, bot_is_finishing
@@ -54,7 +53,6 @@ class PlainFace:
         self._write([sentence])
 
     def show(self, scene: Scene) -> None:
-        scene = with_bot_kept(self._last, scene)
         for news in scene.news:
             self._write(self._news(scene, news))
         if scene.stage != "searching":

@@ -5,8 +5,6 @@ import time
 from collections.abc import Iterator
 from itertools import chain
 
-from msgspec.structs import replace
-
 from shithead_lan.game.explanation import loser_title
 from shithead_lan.table.result import Result
 from shithead_lan.table.scene import Chair, Dealt, Happened, News, Notice, Said, Scene
@@ -55,11 +53,6 @@ def tell_news(scene: Scene, news: News) -> Iterator[Told]:
 def notices(scene: Scene) -> list[Told]:
     told = (tell_news(scene, news) for news in scene.news if isinstance(news, Notice))
     return [*chain(*told)]
-
-
-def with_bot_kept(last: Scene, scene: Scene) -> Scene:
-    """The table forgets a bot that was asked to finish just before the result is shown."""
-    return replace(scene, autopilot=True) if bot_is_finishing(last) else scene
 
 
 def bot_mark(chair: Chair) -> str:

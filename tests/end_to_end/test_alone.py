@@ -70,7 +70,7 @@ def left_alone(computers):
 
 def test_a_minority_with_a_person_is_asked(left_alone):
     cy = left_alone()
-    cy.expect("notice", "vanished")
+    cy.expect("notice", "Too few")
     assert cy.all("result") == []
     cy.type("go on")
     result = cy.expect("result")

@@ -52,7 +52,7 @@ def test_a_bot_that_finishes_for_me_says_so_and_no_rematch_is_offered(told):
     playing = moved(replace(WAITING, autopilot=True), 0)
     assert "A bot is playing for you. You leave when the game ends." in told(playing)
     assert "Your bot played 5♦." in told(playing)
-    assert "so you are leaving" in told(playing, ended(TURN))
+    assert "so you are leaving" in told(playing, replace(ended(TURN), autopilot=True))
     assert "rematch" not in told(playing, ended(TURN))
 
 

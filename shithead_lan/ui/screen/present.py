@@ -12,7 +12,7 @@ from shithead_lan.ui.choosing import is_new_decision
 from shithead_lan.ui.lettering import with_faces
 from shithead_lan.ui.screen.pacer import Pacer, events_in, mover
 from shithead_lan.ui.screen.selection import Cards, Selection, Swap
-from shithead_lan.ui.table_talk import notices, tell_news, with_bot_kept
+from shithead_lan.ui.table_talk import notices, tell_news
 from shithead_lan.ui.words import Narrator, Told, Tone
 
 _LINES_KEPT = 300
@@ -36,7 +36,7 @@ class Present:
         self.warnings: list[Told] = []
 
     def receive(self, scene: Scene) -> None:
-        scene = self.newest = with_bot_kept(self.newest, scene)
+        self.newest = scene
         for news in scene.news:
             # Chat does not wait behind moves that are still to be shown.
             if isinstance(news, Said):
