@@ -149,7 +149,7 @@ class Narrator:
             yield Told(f"{what} ({shuffles} verified). Hands are unchanged.", "good")
             return
         yield Told(f"Game {dealt.game}. Fair deal: {shuffles} verified.", "good")
-        why = "picked at random" if dealt.dealer.throws else "for losing last time"
+        why = "by automatic rock-paper-scissors" if dealt.dealer.throws else "for losing last time"
         yield Told(f"{self.who(dealt.dealer.seat)} dealt ({why}).", "quiet")
 
     def tell(self, events: Sequence[ev.Event]) -> Iterator[Told]:

@@ -52,8 +52,9 @@ def test_a_bot_that_finishes_for_me_says_so_and_no_rematch_is_offered(told):
     playing = moved(replace(WAITING, autopilot=True), 0)
     assert "A bot is playing for you. You leave when the game ends." in told(playing)
     assert "Your bot played 5♦." in told(playing)
-    assert "so you are leaving" in told(playing, replace(ended(TURN), autopilot=True))
-    assert "rematch" not in told(playing, ended(TURN))
+    at_the_end = told(playing, replace(ended(TURN), autopilot=True))
+    assert "so you are leaving" in at_the_end
+    assert "rematch" not in at_the_end
 
 
 @both_faces
