@@ -44,7 +44,7 @@ def three_finish_after_a_kill_and_a_pulled_cable(computers):
     result = agreed_result(*(peer.allow() for peer in stayers))
     assert sorted(names(result, result["departed"])) == ["Ann", "Bo"]
     subprocess.run([*COMMAND, "verify", stayers[0].expect("result")["record"]], check=True)
-    bo.expect("notice", "cut off")
+    bo.expect("notice", "Too few")
 
 
 @pytest.mark.parametrize(

@@ -121,9 +121,12 @@ def test_two_people_finish_a_game_and_a_rematch(terminal):
 
     for person in both:
         person.type("\x03")
-    scrollback = ann.scrollback()
-    assert scrollback == lei.scrollback()
-    assert scrollback.startswith("Game 2 is over.")
+    # The verdict says "you", and so differs. All from the ranking on is the same.
+    verdicts, _, rests = zip(*(one.scrollback().partition("1st") for one in both), strict=True)
+    assert all(verdict.startswith("Game 2 is over.") for verdict in verdicts)
+    assert sum("You are the shithead!" in verdict for verdict in verdicts) == 1
+    scrollback, other = rests
+    assert scrollback == other
     assert scrollback.count("played 2, ") == 2
     assert "Audit clean" in scrollback
     assert [person.process.returncode for person in both] == [0, 0]
