@@ -69,7 +69,7 @@ def growth(folder):
     usual, long = (
         record_of(World(1, rules, [1, 1]).run().players[0])
         for rules in (
-            short("classic", 150),
+            short("classic", 12),
             short("classic", 1000, powers={}, voluntary_pick_up=True),
         )
     )

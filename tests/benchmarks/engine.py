@@ -15,14 +15,17 @@ from tests.end_to_end.processes import STARTER
 from tests.game.random_rules import shuffled_deck
 
 
-def moves_a_second(play_one_game):
-    def once():
+def moves_a_second(*games):
+    """For each way to play one game. They take turns, so that a slow spell hits them all."""
+
+    def once(play_one_game):
         rng, moves, began = random.Random(1), 0, time.process_time()
-        while time.process_time() - began < 0.5:
+        while time.process_time() - began < 0.3:
             moves += play_one_game(rng)
         return moves / (time.process_time() - began)
 
-    return statistics.median(once() for _ in range(5))
+    rounds = [[once(game) for game in games] for _ in range(15)]
+    return [statistics.median(rates) for rates in zip(*rounds, strict=True)]
 
 
 def shithead():
@@ -70,26 +73,20 @@ def crazy_eights():
 
 
 def engine(folder):
-    ours, baselines = moves_a_second(shithead()), {}
-    for name, module, game in [
-        ("RLCard UNO", "rlcard", uno),
-        ("OpenSpiel", "pyspiel", crazy_eights),
-    ]:
-        baselines[name] = moves_a_second(game()) if importlib.util.find_spec(module) else None
+    if not all(map(importlib.util.find_spec, ["rlcard", "pyspiel"])):
+        sys.exit("The engine's baselines are missing. Run: pip install rlcard open_spiel")
+    ours, rlcard, open_spiel = moves_a_second(shithead(), uno(), crazy_eights())
     yield Figure(
         "Random playouts, 4 seats, one core",
-        f"{ours:,.0f} moves a second",
-        "; ".join(
-            f"{name} {f'{rate:,.0f}' if rate else 'not installed'}"
-            for name, rate in baselines.items()
-        ),
+        f"{ours:,.0f} moves a second, {ours / rlcard:.1f} times RLCard",
+        f"RLCard's UNO {rlcard:,.0f}; OpenSpiel's crazy eights {open_spiel:,.0f}",
         "150,000, and 1.5 times RLCard",
-        ours >= max(150_000, 1.5 * (baselines["RLCard UNO"] or 0)),
+        ours >= max(150_000, 1.5 * rlcard),
     )
 
 
 def arena(folder):
-    alone = f"the engine alone {moves_a_second(shithead()):,.0f}"
+    alone = f"the engine alone {moves_a_second(shithead())[0]:,.0f}"
     echoes = f"a Python program echoes {_echoes_a_second():,.0f} lines"
     for what, bot, games, baseline, target in [
         ("arena greedy greedy, one job", "greedy", 5000, alone, 100_000),

@@ -4,6 +4,7 @@ import os
 import select
 import statistics
 import subprocess
+import threading
 import time
 from pathlib import Path
 from typing import NamedTuple
@@ -21,16 +22,35 @@ class Figure(NamedTuple):
     is_met: bool
 
 
-def multiplication_seconds():
-    """One PyNaCl point multiplication, the unit for everything cryptographic."""
-    scalar = sodium.crypto_core_ed25519_scalar_reduce(os.urandom(64))
-    point = sodium.crypto_scalarmult_ed25519_base_noclamp(scalar)
+class Multiplication:
+    """The CPU time of one PyNaCl point multiplication, the unit for everything cryptographic.
 
-    def batch():
-        for _ in range(200):
-            sodium.crypto_scalarmult_ed25519_noclamp(scalar, point)
+    It is sampled all through a `with` block, since a shared machine's speed changes by the second.
+    """
 
-    return median_seconds(batch, 15) / 200
+    def __enter__(self):
+        self._samples, self._done = [], threading.Event()
+        self._sampler = threading.Thread(target=self._sample)
+        self._sampler.start()
+        return self
+
+    def __exit__(self, *_):
+        self._done.set()
+        self._sampler.join()
+        self.seconds = statistics.mean(self._samples)
+
+    def __str__(self):
+        return f"one multiplication {self.seconds * 1e6:.0f} µs"
+
+    def _sample(self):
+        scalar = sodium.crypto_core_ed25519_scalar_reduce(os.urandom(64))
+        point = sodium.crypto_scalarmult_ed25519_base_noclamp(scalar)
+        while not self._done.wait(0.2):
+            sodium.crypto_scalarmult_ed25519_noclamp(scalar, point)  # warms the caches
+            began = time.thread_time()
+            for _ in range(10):
+                sodium.crypto_scalarmult_ed25519_noclamp(scalar, point)
+            self._samples.append((time.thread_time() - began) / 10)
 
 
 def median_seconds(action, runs):

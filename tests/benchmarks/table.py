@@ -10,7 +10,7 @@ from shithead_lan.net.addresses import parse_endpoint
 from shithead_lan.net.mesh import Unlinked
 from shithead_lan.table import wire
 from shithead_lan.table.messages import Want
-from tests.benchmarks.figure import Figure, megabytes, multiplication_seconds
+from tests.benchmarks.figure import Figure, Multiplication, megabytes
 from tests.end_to_end.processes import Computers
 from tests.net.peers import peer
 from tests.simulation.machine import Machine
@@ -30,17 +30,18 @@ def slowest(processes, kind, number=1):
 
 
 def deal(folder):
-    unit, games = multiplication_seconds(), 9
-    with Computers(folder) as computers:
+    games = 15
+    with Computers(folder) as computers, Multiplication() as unit:
         table = table_of(computers, 4, "--games", games, *SHORT_GAMES)
         times = [slowest(table, "dealt", game) for game in range(1, games + 1)]
     seconds = statistics.median(times)
+    units = seconds / unit.seconds
     yield Figure(
         "The deal, 4 peers, 52 cards",
-        f"{seconds:.2f} s, or {seconds / unit:,.0f} multiplications; the first, {times[0]:.2f} s",
-        f"one multiplication {unit * 1e6:.0f} µs",
+        f"{seconds:.2f} s, or {units:,.0f} multiplications; the first, {times[0]:.2f} s",
+        str(unit),
         "4,500 multiplications",
-        seconds / unit <= 4500,
+        units <= 4500,
     )
 
 
@@ -63,12 +64,13 @@ def redeal(folder):
 
 
 def deal_cpu(folder):
-    small, large = _cpu_to_deal(4, jokers=False), _cpu_to_deal(8, jokers=True)
+    pairs = [(_cpu_to_deal(4, jokers=False), _cpu_to_deal(8, jokers=True)) for _ in range(3)]
+    small, large = map(statistics.median, zip(*pairs, strict=True))
     growth, allowed = large / small, (8 * 108) / (4 * 52)
     yield Figure(
         "One peer's CPU for a deal, 8 peers and 108 cards",
-        f"{large:.2f} s, {growth:.1f} times the baseline",
-        f"4 peers and 52 cards {small:.2f} s",
+        f"{large:,.0f} multiplications, {growth:.1f} times the baseline",
+        f"4 peers and 52 cards {small:,.0f}",
         f"peers × cards: {allowed:.1f} times",
         growth <= allowed,
     )
@@ -95,20 +97,22 @@ def _cpu_to_deal(peers, jokers):
     )
     world.disturb_for(3)
     world.when(lambda node: kind_due(node) == "move", lambda _: world.after(0.01, world.stop))
-    world.run()
-    return statistics.mean(spent.values())
+    with Multiplication() as unit:
+        world.run()
+    return statistics.mean(spent.values()) / unit.seconds
 
 
 def move(folder):
     times = []
-    for attempt in range(4):
-        with Computers(folder / str(attempt)) as computers:
-            times += _moves_with_draws(table_of(computers, 4, seat=()))
+    with Multiplication() as unit:
+        for attempt in range(6):
+            with Computers(folder / str(attempt)) as computers:
+                times += _moves_with_draws(table_of(computers, 4, seat=()))
     median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
     yield Figure(
         "A move with its draw, until 4 peers show it",
         f"95% of {len(times)} within {slow * 1000:.0f} ms; median {median * 1000:.0f} ms",
-        f"one multiplication {multiplication_seconds() * 1e6:.0f} µs",
+        str(unit),
         "95% within 25 ms",
         slow <= 0.025,
     )
