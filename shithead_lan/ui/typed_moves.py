@@ -23,7 +23,9 @@ from shithead_lan.ui.choosing import cards_in_use, check_choice, my_view
 from shithead_lan.ui.words import Narrator
 
 _PICK_UP = re.compile(r"(?:pick[ _-]?up|pick|take|p)\b(?: (?:the )?pile)?(?: with)?(.*)")
-_FLIP = re.compile(r"(?:flip|blind|f) ?([0-9]{0,2})")
+_FLIP = re.compile(r"(?:flip|blind|f)(?: one| a)?(?: face[ -]?down)?(?: card)? ?([0-9]{0,2})")
+_CHANCE = re.compile(r"c|(?:take a )?chance(?: on the stock)?")
+_PUT = re.compile(r"^(?:prepare|put) | face[ -]?up$")
 _RUN = re.compile(r"(10|[2-9tjqka])\1+")
 
 
@@ -37,7 +39,7 @@ def names_no_move(line: str) -> bool:
     text = line.lower().strip()
     words = re.findall(r"\w+", text)
     cards = [word for word in words if word.isdigit() or find_rank_or_card(word, aces_low=True)]
-    is_move = _PICK_UP.fullmatch(text) or _FLIP.fullmatch(text) or _RUN.fullmatch(text)
+    is_move = any(form.fullmatch(text) for form in (_PICK_UP, _FLIP, _CHANCE, _RUN))
     return not is_move and 2 * len(cards) < len(words)
 
 
@@ -62,12 +64,12 @@ def _read_prepare(scene: Scene, view: View, text: str) -> Move:
         return suggested_prepare(scene.rules, view)
     if text in ("keep", "n", "no"):
         return Prepare(view.seats[view.seat].face_up)
-    return Prepare(_read_cards(scene, text.removeprefix("prepare ").split()))
+    return Prepare(_read_cards(scene, _PUT.sub("", text).split()))
 
 
 def _read_seat(scene: Scene, view: View, text: str) -> int:
     text = text.removeprefix("nominate ")
-    if text in ("me", "myself") and view.seat is not None:
+    if text in ("me", "myself", "yourself") and view.seat is not None:
         return view.seat
     return read_seat([chair.name for chair in scene.chairs], text)
 
@@ -86,10 +88,10 @@ def read_seat(names: Sequence[str], text: str) -> int:
 
 
 def _read_turn(scene: Scene, text: str) -> Move:
+    if _CHANCE.fullmatch(text):
+        return Chance()
     if pick_up := _PICK_UP.fullmatch(text):
         return PickUp(_read_cards(scene, pick_up[1].split()))
-    if text in ("chance", "c"):
-        return Chance()
     if flip := _FLIP.fullmatch(text if cards_in_use(scene) or not text.isdigit() else f"f{text}"):
         return Blind(int(flip[1] or 1) - 1)
     words = text.removeprefix("play ").split()

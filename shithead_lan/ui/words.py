@@ -110,7 +110,8 @@ class Narrator:
         if view.must == "wild":
             return "a magic card", "nominated"
         if view.must:
-            return f"{self.rank(view.must)}s", "to open the game"
+            # Not "4s", which typed back is the four of spades.
+            return f"any {self.rank(view.must)}", "to open the game"
         if view.top is None:
             return ANYTHING, "the pile is see-through" if view.pile else "the pile is empty"
         top, rank = self.cards([view.top]), self.rank(RANK_OF[view.top])

@@ -4,9 +4,13 @@ import pytest
 from msgspec.structs import replace
 
 from shithead_lan.game.moves import Blind, Chance, IllegalMove, Nominate, PickUp, Play, Prepare
+from shithead_lan.store.rules_files import preset
 from shithead_lan.table import intents
 from shithead_lan.ui.commands import read_line
+from shithead_lan.ui.lettering import to_ascii
 from shithead_lan.ui.typed_moves import read_move
+from shithead_lan.ui.words import Narrator
+from tests.ui.open_table import OpenTable
 from tests.ui.test_controls import BLIND, CHANCE, NINES, NOMINATING, OPTIONAL, WAITING, mine
 from tests.ui.test_screens import LOBBY, PREPARING, TURN, ended
 
@@ -28,9 +32,9 @@ FACE_UP = mine("", "4C 5C", rules="basic", pile="KD")
         (NINES, ["9"], Play(("9H",))),
         (OPTIONAL, ["pick up", "p", "pickup", "pick_up", "take the pile"], PickUp()),
         (FACE_UP, ["pick up 5", "p 5c"], PickUp(("5C",))),
-        (BLIND, ["flip", "1", "blind 1"], Blind(0)),
+        (BLIND, ["flip", "1", "blind 1", "flip one", "flip a face down card"], Blind(0)),
         (BLIND, ["flip 3", "3", "f3"], Blind(2)),
-        (CHANCE, ["chance"], Chance()),
+        (CHANCE, ["chance", "take a chance"], Chance()),
         (NOMINATING, ["cy", "C", "3", "nominate Cy"], Nominate(2)),
         (NOMINATING, ["me"], Nominate(0)),
         (PREPARING, ["keep", "3 4 a"], Prepare(("3S", "4S", "AS"))),
@@ -81,6 +85,23 @@ def test_a_refusal_says_why(scene, line, why):
 )
 def test_commands(scene, line, meant):
     assert read_line(scene, line) == meant
+
+
+@pytest.mark.parametrize("rules", ["classic", "it", "chaos", "pub", "basic"])
+def test_every_hint_can_be_typed_back_word_for_word(rules):
+    scenes = []
+    for seed in range(3):
+        table = OpenTable(replace(preset(rules), chance=True), seed=seed)
+        table.show = scenes.append
+        table.deal()
+        while table.position.turn is not None:
+            table.move(table.referee.legal(table.position)[0])
+    choices = [(scene, move) for scene in scenes for move in scene.legal]
+    assert {Prepare, Play, PickUp, Blind, Chance} <= {type(move) for _, move in choices}
+    for scene, move in choices:
+        hint = Narrator.of(scene).move(move)
+        for line in (hint, to_ascii(hint)):
+            assert Narrator.of(scene).move(read_line(scene, line).move) == hint
 
 
 def test_any_line_is_understood_or_refused_with_a_reason():
