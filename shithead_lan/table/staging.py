@@ -1,6 +1,5 @@
 """Turns the state of a room into a scene, and its changes into news."""
 
-import math
 from collections.abc import Callable, Sequence
 
 import msgspec
@@ -167,7 +166,7 @@ class Stagehand:
         if number in peer.attendance.gone:
             return msgspec.structs.replace(chair, presence="gone")
         if number in self._away:
-            until = peer.attendance.heard_at[number] + peer.terms.grace
+            until = _held_until(peer, number)
             return msgspec.structs.replace(chair, presence="away", held_until=until)
         return chair
 
@@ -189,8 +188,10 @@ class Stagehand:
         name_of, gone = peer.terms.name_of, peer.attendance.gone
         away = peer.attendance.silent(_AWAY_AFTER_PULSES * peer.pulse, now) - gone
         away = {number for number in away if peer.terms.keys[number] != self._room.foyer.key}
-        held = f"They have {counted(math.ceil(peer.terms.grace), 'second')} to reconnect or resume."
-        self._say([f"{name_of(p)} is not answering. {held}" for p in sorted(away - self._away)])
+        for number in sorted(away - self._away):
+            left = counted(max(1, round(_held_until(peer, number) - now)), "second")
+            held = f"They have {left} to reconnect or resume."
+            self._say([f"{name_of(number)} is not answering. {held}"])
         self._say([f"{name_of(p)} is back." for p in sorted(self._away - away - gone)])
         self._away = away
 
@@ -211,6 +212,10 @@ class Stagehand:
 
     def _say(self, sentences: list[str]) -> None:
         self.news += map(Notice, sentences)
+
+
+def _held_until(peer: Peer, number: int) -> float:
+    return peer.attendance.heard_at[number] + peer.terms.grace
 
 
 def _is_behind(peer: Peer) -> bool:

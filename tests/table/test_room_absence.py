@@ -28,6 +28,16 @@ def test_the_next_game_starts_without_the_first_host(lan):
     assert di.results[0].game == 2
 
 
+def test_the_notice_of_a_held_seat_gives_the_time_that_is_left(lan):
+    ann, bo, _ = mid_game(lan, "Ann", "Bo", "Cy")
+    lan.kill(ann)
+    lan.run(5)
+    left = round(bo.scene.chairs[0].held_until - lan.now)
+    assert GRACE - 6 <= left <= GRACE - 5
+    notice = f"Ann is not answering. They have {left} seconds to reconnect or resume."
+    assert bo.stagehand.news[-1].text == notice
+
+
 def test_a_spectator_can_still_arrive_after_a_watching_host_has_left(lan):
     host, bo, _ = lan.host("Ann", "watcher", players=2), lan.join("Bo"), lan.join("Cy")
     bo.thinking = True
