@@ -61,7 +61,7 @@ class Peer:
         self._newsreel = Newsreel()
         self._count = 0
         self._next_heartbeat = now
-        self._caught_up = True
+        self._caught_up = self._knows_its_freezes = True
         self._asked: dict[str, tuple[float, int]] = {}
         self._allowances = {
             peer: Allowance(_HEARTBEATS_A_SECOND, 2 * _HEARTBEATS_A_SECOND, now)
@@ -118,6 +118,8 @@ class Peer:
         self._count = life * _HEARTBEATS_A_LIFE
         # If the disk lost something that was sent, the others have it. Hear them before writing.
         self._caught_up = False
+        # The journal ends with the game. A new freeze could conflict with one sent after that.
+        self._knows_its_freezes = not self.is_finished
 
     def receive(self, link: str, message: GameMessage, now: float) -> bool:
         """Whether the message was news. Raises Junk."""
@@ -218,7 +220,7 @@ class Peer:
         return link if link is None or link in stayers else "anybody"
 
     def _freeze(self, now: float) -> None:
-        if self.me is None:
+        if self.me is None or not self._knows_its_freezes:
             return
         self.vigil.wait_afresh(now)
         gone = self.attendance.gone

@@ -4,6 +4,7 @@ import pytest
 
 from shithead_lan.game.events import Flipped, HandPassed
 from shithead_lan.table import steps
+from shithead_lan.table.messages import Goodbye
 from shithead_lan.table.play import slots_in
 from tests.simulation.world import GRACE
 from tests.table.games import chain, kind_due, short, steps_of
@@ -24,6 +25,21 @@ def test_the_short_game_has_every_kind_of_entry(real_world):
     assert kinds == {"commit", "shuffle", "unlock", "lock", "answer", "move", "show", "reveal"}
     assert {Flipped, HandPassed} <= {type(event) for event in machine.events}
     assert len(steps_of(machine)) == ENTRIES
+
+
+def test_a_peer_that_comes_back_to_a_finished_game_cannot_be_made_to_sign_twice(real_world):
+    """The journal ends with the game, so it lacks the freezes that were sent after that."""
+    world = real_world(SEED, RULES, [1, 1, 1]).run()
+    me, *others = world.players
+    game, head, signed = me.last_peer.terms.id, me.result.head, []
+    for leaver in others:
+        me.crash()
+        me.boot()
+        goodbye = Goodbye(game=game, head=head, author=leaver.signer.key)
+        me.peer.receive(leaver.signer.key, leaver.signer.sign(goodbye), world.now)
+        assert me.peer.is_finished
+        signed += me.peer.log.frozen_for(frozenset([leaver.number]))
+    assert not signed
 
 
 def crash_at(world, entry, back_after):
