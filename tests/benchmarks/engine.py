@@ -92,9 +92,9 @@ def arena(folder):
         ("arena greedy greedy, one job", "greedy", 5000, alone, 100_000),
         ("The arena with two Python programs, one job", STARTER, 400, echoes, 5000),
     ]:
-        ran = run(folder, "arena", bot, bot, "--games", games, "--seed", 1, "--jobs", 1, "--json")
-        report = json.loads(ran.output.splitlines()[-1])
-        rate = report["moves"] / report["seconds"]
+        command = ["arena", bot, bot, "--games", games, "--seed", 1, "--jobs", 1, "--json"]
+        reports = [json.loads(run(folder, *command).output) for _ in range(5)]
+        rate = statistics.median(report["moves"] / report["seconds"] for report in reports)
         yield Figure(what, f"{rate:,.0f} moves a second", baseline, f"{target:,}", rate >= target)
 
 
