@@ -63,7 +63,9 @@ def endpoint_of(socket_address: Sequence[object]) -> Endpoint:
 
 
 async def open_wire(endpoint: Endpoint, interface: str | None) -> Wire:
-    family, *_, target = socket.getaddrinfo(*endpoint, flags=socket.AI_NUMERICHOST)[0]
+    # An IPv6 scope can be any text. As bytes it skips the IDNA codec, so only OSError can come.
+    address = endpoint.address.encode()
+    family, *_, target = socket.getaddrinfo(address, endpoint.port, flags=socket.AI_NUMERICHOST)[0]
     sock = trio.socket.socket(family)
     try:
         if interface is not None:

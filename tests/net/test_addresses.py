@@ -9,7 +9,7 @@ from shithead_lan.net.addresses import (
     own_addresses,
     parse_endpoint,
 )
-from shithead_lan.net.dialling import resolve
+from shithead_lan.net.dialling import race, resolve
 
 
 @pytest.mark.parametrize(
@@ -69,3 +69,10 @@ async def test_loopback_never_leads_off_the_machine():
 )
 def test_the_command_to_join_can_be_pasted(address, code, typed):
     assert command_to_join(address, code) == f"shithead-lan join {typed}"
+
+
+@pytest.mark.parametrize("scope", ["a..b", "x" * 70, "\u05d0a", "李"])
+async def test_a_scope_that_names_no_interface_is_a_failed_call(scope):
+    endpoints = dialable([Endpoint(f"::1%{scope}", 1)], None)
+    with pytest.raises(Failure, match="no route"):
+        await race(endpoints, None, 60, pytest.fail)
