@@ -17,7 +17,7 @@ from shithead_lan.net.lineup import Lineup
 from shithead_lan.net.outside import Outside
 from shithead_lan.net.tasks import Bell
 from shithead_lan.store import files
-from shithead_lan.table.agenda import Closed
+from shithead_lan.table.agenda import Closed, CrowdedOut
 from shithead_lan.table.door import REMOVED
 from shithead_lan.table.games import Began, Ended
 from shithead_lan.table.outputs import Advanced, HangUp, Save, Send
@@ -30,6 +30,7 @@ _TICK_SECONDS = 0.1
 _SECONDS_TO_SEE_A_RESULT = 5
 
 _FAILURES = {
+    "game_lost": "The players of the last game have gone, and it has no result here. Host again.",
     "host_left": "The host closed the table. Open your own with `shithead-lan host`.",
     "host_lost": "The host stopped answering. Check the network, then join again.",
     "no_seat": "The table is full. Add --watch to look on, or try again when somebody has left.",
@@ -156,6 +157,10 @@ class Loop:
                 self._begin(output, now)
             case Ended():
                 self._end(output, now)
+            case CrowdedOut(name):
+                self.lineup.remove(name)
+                self.offer_seats()
+                self.tell(Notice(f"The table is full, so your bot {name} has no seat."))
             case Closed():
                 self._close(output)
 

@@ -19,7 +19,15 @@ _RESEATINGS_A_SECOND = 10
 
 
 class Closed(NamedTuple):
-    why: Literal["done", "deserted", "host_left", "host_lost", "no_seat", "no_room", "removed"]
+    why: Literal[
+        "done", "deserted", "game_lost", "host_left", "host_lost", "no_seat", "no_room", "removed"
+    ]
+
+
+class CrowdedOut(NamedTuple):
+    """There is no seat for this added bot, so this peer must stop offering it."""
+
+    name: str
 
 
 class Agenda:
@@ -34,11 +42,11 @@ class Agenda:
         self._foyer.me.wants_game = self._is_told_to_start = True
         self._start_by = now + _SECONDS_AFTER_START
 
-    def follow(self, now: float) -> Closed | Notice | None:
+    def follow(self, now: float) -> Closed | CrowdedOut | Notice | None:
         if self._foyer.lobby is None:
             return None if self._gathering.has_just_arrived(now) else Closed("host_lost")
-        if not self._games.is_playing and (closed := self._turned_away()):
-            return closed
+        if not self._games.is_playing and (refused := self._turned_away() or self._outgrown()):
+            return refused
         if self._games.current is None:
             if self._has_played_the_last_game():
                 return None if self._must_linger(now) else Closed("done")
@@ -51,6 +59,8 @@ class Agenda:
             return None
         if self._is_deserted():
             return None if self._must_linger(now) else Closed("deserted")
+        if self._lobby.game is None and 0 < (self._lobby.last_game or 0) <= self._lobby.number:
+            return Closed("game_lost")
         self._forget_a_rematch_with_nobody()
         return self._start_if_due(now)
 
@@ -65,6 +75,17 @@ class Agenda:
         if refusal and (refusal.why == "removed" or refusal.count > self._foyer.first_count):
             return Closed(refusal.why)
         return None
+
+    def _outgrown(self) -> Closed | CrowdedOut | None:
+        """The host ignores a member's new offer if it does not fit, and would deal without it."""
+        key, lobby = self._foyer.key, self._lobby
+        offer, member = self._gathering.presences[key], self._gathering.member(key)
+        if member is None or offer.seats == member.seats:
+            return None
+        if (refusal := hosting.refusal_for(offer, lobby, lobby.members)) is None:
+            return None
+        added = [seat.name for seat in offer.seats if seat.added]
+        return CrowdedOut(added[-1]) if added else Closed(refusal.why)
 
     def _games_played(self) -> int:
         previous = self._games.previous

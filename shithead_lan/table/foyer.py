@@ -14,7 +14,7 @@ from shithead_lan.table.gathering import Gathering
 from shithead_lan.table.messages import Chat, Lobby, Member, Presence, SeatOffer, Settings, Start
 from shithead_lan.table.outputs import HangUp, Send
 from shithead_lan.table.scene import Said
-from shithead_lan.table.terms import players_of
+from shithead_lan.table.terms import players_of, unused_name
 from shithead_lan.table.wire import Junk, Signer
 
 _Note = TypeVar("_Note", Presence, Lobby, Chat)
@@ -127,12 +127,13 @@ class Foyer:
 
     def change_lobby(self, lobby: Lobby, now: float, **changes: Any) -> None:
         """Publish a lobby as its host, unless it is the same as a recent one."""
+        if lobby.author == self.key:  # Another host's count could leave no room to count on.
+            self._count = max(self._count, lobby.count)
         lobby = msgspec.structs.replace(lobby, author=self.key, **changes)
         if lobby == self.lobby and now < self._next_lobby:
             return
         self._next_lobby = now + _LOBBY_SECONDS
         before = self.lobby.refused if self.lobby else ()
-        self._count = max(self._count, lobby.count)
         lobby = self._signed(lobby)
         self.gathering.follow(lobby)
         self._outbox.append(Send(wire.encode(lobby)))
@@ -174,10 +175,22 @@ class Foyer:
     def name_of(self, member: Member) -> str:
         """A member goes by its own seat's name, which the table has made unique."""
         members = self.gathering.members
+        if not member.seats:
+            return self.watchers().get(member.key, member.name)
         owners = [(other.key, seat.added) for other in members for seat in other.seats]
         if (member.key, False) in owners:
             return players_of(members)[owners.index((member.key, False))].name
         return member.name
+
+    def watchers(self) -> dict[str, str]:
+        """Spectators' names by key. People are removed by name, so no name is there twice."""
+        members = self.gathering.members
+        players = [player.name for player in players_of(members)]
+        names: dict[str, str] = {}
+        for member in members:
+            if not member.seats:
+                names[member.key] = unused_name(member.name, [*players, *names.values()])
+        return names
 
     def forget_absent(self, keep: tuple[str, ...], now: float) -> None:
         self.gathering.forget_absent(keep, now)
@@ -224,7 +237,7 @@ class Foyer:
         if isinstance(note, Chat):
             self._chat_counts[note.author] = note.count
             member = self.gathering.member(note.author) or Member(self.key, self.me.name, ())
-            # A spectator may share a player's name, and must not pass for that player.
+            # Somebody with no seat of their own must not pass for a player.
             mark = "" if any(not seat.added for seat in member.seats) else " (watching)"
             self._outbox.append(Said(self.name_of(member) + mark, note.text))
         else:

@@ -40,7 +40,7 @@ def reseated(gathering: Gathering, playing: Collection[str], now: float) -> Lobb
         if not gathering.is_here(key, now):
             continue
         refused.pop(key, None)
-        refusal = _refusal(lobby, [m for m in members.values() if m.key != key], presence)
+        refusal = refusal_for(presence, lobby, members.values())
         if refusal is None:
             members[key] = Member(key, presence.name, presence.seats)
         elif key not in members:
@@ -77,7 +77,9 @@ def ready_members(gathering: Gathering, used: Collection[str], now: float) -> li
     ]
 
 
-def _refusal(lobby: Lobby, others: list[Member], presence: Presence) -> Refusal | None:
+def refusal_for(presence: Presence, lobby: Lobby, members: Iterable[Member]) -> Refusal | None:
+    """Why there is no place for what a peer offers, beside the other members."""
+    others = [member for member in members if member.key != presence.author]
     if presence.seats and seat_count(others) + len(presence.seats) > capacity(lobby):
         return Refusal(presence.author, presence.count, "no_seat")
     if not presence.seats and sum(not member.seats for member in others) >= limits.SPECTATORS:

@@ -6,7 +6,7 @@ Like `Peer`, it does no I/O. Call `settle` after anything else, and act on what 
 from typing import TypeAlias
 
 from shithead_lan.table import games, wire
-from shithead_lan.table.agenda import Agenda, Closed
+from shithead_lan.table.agenda import Agenda, Closed, CrowdedOut
 from shithead_lan.table.door import Door
 from shithead_lan.table.foyer import Foyer
 from shithead_lan.table.history import ENTRIES_AN_ANSWER
@@ -17,7 +17,7 @@ from shithead_lan.table.wire import Junk, Signer
 
 _COST_OF_A_WANT = 10
 
-Output: TypeAlias = games.Output | HangUp | Said | Notice | Closed
+Output: TypeAlias = games.Output | HangUp | Said | Notice | Closed | CrowdedOut
 
 
 class Room:

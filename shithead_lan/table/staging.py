@@ -52,6 +52,7 @@ class Stagehand:
         self._shown, self._result, self._dealing_since = peer, None, now
         self.is_dealt, self._dealt_epoch = False, None
         self._named_cheats, self._away = set(), set()
+        self._forget_untold_moves()
 
     def fall_behind(self, now: float) -> None:
         """What comes next is old news, and only the end of it is worth telling."""
@@ -90,6 +91,7 @@ class Stagehand:
         self._result = result
         if result is None:
             self._shown = None
+            self._forget_untold_moves()
 
     def scene(self, now: float) -> Scene:
         """All but the news and what this peer's own player is being asked."""
@@ -105,9 +107,13 @@ class Stagehand:
             starts_at=lobby.starts_at,
             lobby=self._chairs(lobby.members),
             next_rules=lobby.settings.rules,
-            watchers=tuple(member.name for member in lobby.members if not member.seats),
+            watchers=tuple(room.foyer.watchers().values()),
         )
         return self._with_game(scene, self._shown, now) if self._shown else scene
+
+    def _forget_untold_moves(self) -> None:
+        """They name seats by number, so they can be told only with their own game on show."""
+        self.news = [news for news in self.news if not isinstance(news, Dealt | Happened)]
 
     def _with_game(self, scene: Scene, peer: Peer, now: float) -> Scene:
         terms, deck = peer.terms, peer.ledger.game.deck

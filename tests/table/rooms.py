@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from shithead_lan.game.view import imagine
 from shithead_lan.store.rules_files import load_rules
 from shithead_lan.table import wire
-from shithead_lan.table.agenda import Closed
+from shithead_lan.table.agenda import Closed, CrowdedOut
 from shithead_lan.table.foyer import Foyer, Visitor
 from shithead_lan.table.games import Began, Ended
 from shithead_lan.table.messages import Lobby, SeatOffer, Settings
@@ -111,6 +111,10 @@ class Guest:
                     self.results.append(result_of(peer.log, peer.head))
                     self.stagehand.ended(self.results[-1])
                     self.me.wants_game |= not self.me.attended
+                elif how in ("lost", "never_started"):
+                    self.stagehand.ended(None)
+            case CrowdedOut(name):
+                self.me.seats = tuple(seat for seat in self.me.seats if seat.name != name)
             case Said() | Notice():
                 self.told.append(output)
             case Closed(why):

@@ -4,6 +4,7 @@ import pytest
 
 from shithead_lan import limits
 from shithead_lan.table.forfeit import forfeit_of
+from shithead_lan.table.scene import Dealt, Happened
 from tests.table import rooms
 from tests.table.rooms import GRACE, after_a_game, again, mid_game
 
@@ -48,6 +49,41 @@ def test_a_spectator_can_still_arrive_after_a_watching_host_has_left(lan):
     bo.thinking = False
     lan.run(1)
     assert watcher.results == bo.results != []
+
+
+def test_a_watching_host_closes_the_table_if_the_players_of_its_last_game_vanish(lan):
+    host = lan.host("Ann", "watcher", players=2, games=1)
+    players = [lan.join("Bo"), lan.join("Cy")]
+    players[0].thinking = True
+    lan.run(5)
+    for player in players:
+        lan.kill(player)
+    lan.run(4 * GRACE)
+    assert (host.endings, host.closed) == (["lost"], "game_lost")
+
+
+@pytest.mark.parametrize("then", ["lost", "another game"])
+def test_moves_that_were_held_back_are_not_told_once_their_game_has_gone(lan, then):
+    ann, bo = mid_game(lan, "Ann", "Bo")
+    watcher = lan.join("Cy", "watcher")
+    lan.run(2)
+    assert any(isinstance(news, Dealt) for news in watcher.stagehand.news)
+    if then == "lost":
+        lan.kill(ann), lan.kill(bo)
+        lan.run(4 * GRACE)
+    else:
+        watcher.stagehand.began(ann.game, lan.now)
+    assert not any(isinstance(news, Dealt | Happened) for news in watcher.stagehand.news)
+
+
+def test_an_heir_does_not_count_on_from_the_last_host(lan):
+    ann, bo, cy = after_a_game(lan, "Ann", "Bo", "Cy")
+    lan.forge(ann, ann.foyer.lobby, count=2**53 - 1)
+    lan.kill(ann)
+    lan.run(limits.SILENCE_SECONDS + 2)
+    again(bo, cy)
+    lan.run(2)
+    assert (cy.played_with[-1], cy.hung_up_on) == (["Bo", "Cy"], [])
 
 
 def test_two_hosts_become_one_when_a_split_heals(lan):

@@ -59,7 +59,10 @@ def test_a_name_that_is_taken_gets_a_number_and_a_watcher_cannot_borrow_one(lan)
     for guest in (twin, watcher):
         guest.foyer.say("hello", lan.now)
     lan.run(1)
-    assert [said.name for said in host.told] == ["ann 2", "Ann (watching)"]
+    assert [said.name for said in host.told] == ["ann 2", "Ann 3 (watching)"]
+    lan.join("Ann", "watcher")
+    lan.run(2)
+    assert host.scene.watchers == ("Ann 3", "Ann 4")
 
 
 def test_a_full_table_turns_a_player_away_until_a_seat_is_free(lan):
@@ -72,6 +75,24 @@ def test_a_full_table_turns_a_player_away_until_a_seat_is_free(lan):
     late = lan.join("Cy", signer=late.signer)
     lan.run(2)
     assert (late.closed, host.seated) == (None, ["Ann", "Cy"])
+
+
+def test_bots_that_a_member_brings_give_way_if_they_do_not_fit(lan):
+    host, bo, _ = lan.host("Ann", players=4), lan.join("Bo"), lan.join("Cy")
+    lan.run(2)
+    bo.me.seats += tuple(SeatOffer(name, "greedy", True, None) for name in ("Rex", "Rob", "Roy"))
+    lan.run(5)
+    assert host.played_with == [["Ann", "Bo", "Cy", "Rex"]]
+
+
+def test_a_spectator_who_comes_straight_back_for_a_seat_is_told_that_there_is_none(lan):
+    lan.host("Ann", players=2), lan.join("Bo")
+    watcher = lan.join("Cy", "watcher")
+    lan.run(5)
+    lan.kill(watcher)
+    back = lan.join("Cy", signer=watcher.signer)
+    lan.run(2)
+    assert back.closed == "no_seat"
 
 
 def test_spectators_are_limited(lan):
