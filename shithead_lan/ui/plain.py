@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from shithead_lan.game.explanation import HOW_TO_PLAY, explain, goal
 from shithead_lan.game.moves import IllegalMove
+from shithead_lan.game.rules import Rules
 from shithead_lan.table.intents import Choose, Intent, Leave
 from shithead_lan.table.scene import Finished, Hint, Listening, News, Refused, Scene
 from shithead_lan.ui.choosing import is_needless_pick_up, is_new_decision
@@ -46,7 +47,7 @@ class PlainFace:
         self._rings = sys.stdout is not None and sys.stdout.isatty()
         self._last = Scene(stage="searching")
         self._standing: list[str] = []
-        self._rules_told: object = None
+        self._rules_told: Rules | None = None
         self._unconfirmed: Choose | None = None
 
     def say(self, sentence: str) -> None:
@@ -116,9 +117,9 @@ class PlainFace:
 
     def _tell_rules(self, scene: Scene) -> None:
         rules = scene.next_rules if scene.stage in ("lobby", "over") else scene.rules
-        # Passing that alternates from game to game is not a change of rules.
-        if (essence := (rules.name, rules.powers)) != self._rules_told:
-            self._rules_told = essence
+        # The lobby's rules, since passing that alternates from game to game is not a change.
+        if scene.next_rules != self._rules_told:
+            self._rules_told = scene.next_rules
             self._write([*self._answer(scene, "rules"), goal(rules)])
             self.say('Type "help" to learn the game and what to type.')
 

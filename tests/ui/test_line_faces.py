@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from shithead_lan.errors import Failure
 from shithead_lan.game.moves import PickUp
+from shithead_lan.store.rules_files import preset
 from shithead_lan.table import intents
 from shithead_lan.table.scene import Dealt, Finished, Listening, Refused, Said
 from shithead_lan.ui.face import Look
@@ -251,3 +252,15 @@ def test_how_a_process_ends_on_a_stdout_that_has_no_suits(ending, told):
         else:
             child.send_signal(getattr(signal, ending))
         assert child.stderr.read().decode() == told
+
+
+def test_any_change_of_rules_is_read_out_but_not_the_way_that_hands_pass_in_one_game(piped, capsys):
+    piped()
+    chaos = preset("chaos")
+    changed = replace(chaos, chance=True)
+    scenes = [replace(LOBBY, next_rules=rules) for rules in (chaos, chaos, changed)]
+    game = replace(
+        TURN, rules=replace(changed, pass_direction="left"), next_rules=changed, legal=()
+    )
+    run_plain(showing(*scenes, game), Look(), attended=False)
+    assert capsys.readouterr().out.count('Type "help" to learn the game') == 2
