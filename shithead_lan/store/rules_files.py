@@ -56,9 +56,9 @@ def _blaming(source: str) -> Iterator[None]:
 
 def _read_file(path: str) -> Rules:
     try:
-        with Path(path).open("rb") as file:
+        with Path(path).expanduser().open("rb") as file:
             data = file.read(FILE_BYTES + 1)
-    except (FileNotFoundError, ValueError):
+    except (FileNotFoundError, ValueError, RuntimeError):  # the last: no such user's home
         raise _not_found(path) from None
     except OSError as error:
         raise BadRules(

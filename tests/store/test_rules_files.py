@@ -224,3 +224,11 @@ def test_changed_rules_do_not_pass_for_the_preset(load):
     assert load_rules("pub", ["8=", "name=Ours"]).name == "Ours"
     assert load_rules("pub", ["8=skip"]) == load('extends = "pub"') == preset("pub")
     check_rules(load(f'name = "{"n" * 40}"', "chance=true"))
+
+
+def test_a_tilde_is_the_home_folder_where_no_shell_has_expanded_it(monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(SAMPLE.parent))
+    assert load_rules(f"~/{SAMPLE.name}") == THURSDAY
+    with pytest.raises(BadRules, match="neither a preset nor a file"):
+        load_rules("~nobody-at-all/rules.toml")
