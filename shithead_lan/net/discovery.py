@@ -17,8 +17,6 @@ from shithead_lan.net.tasks import Bell, background
 from shithead_lan.net.wire import Garbled, Wire, greeting
 from shithead_lan.text import listed
 
-__all__ = ["FoundTable", "Summary", "Watcher", "find_tables", "probe", "watch_tables"]
-
 _PROBE_SECONDS = 2
 _RECHECK_SECONDS = 2
 _PROBES_AT_ONCE = 16
@@ -144,11 +142,3 @@ class Watcher:
 async def watch_tables(interface: str | None) -> AsyncIterator[Watcher]:
     async with background() as nursery:
         yield Watcher(interface, nursery)
-
-
-async def find_tables(interface: str | None, seconds: float) -> list[FoundTable]:
-    """The tables that answer after looking for this long."""
-    async with watch_tables(interface) as watcher:
-        await watcher.started()
-        await trio.sleep(seconds)
-        return watcher.tables

@@ -12,8 +12,8 @@ from shithead_lan.errors import Failure
 from shithead_lan.net.addresses import HIGHEST_PORT
 from shithead_lan.net.certificates import Credentials, key_of
 from shithead_lan.net.join_code import CodeExchange, Guesses
-from shithead_lan.net.summary import TableId
 from shithead_lan.net.wire import Garbled, Wire, greeting, version_advice
+from shithead_lan.table.messages import TableId
 from shithead_lan.text import tidy
 
 Reason = Literal[

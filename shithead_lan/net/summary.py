@@ -5,11 +5,9 @@ from typing import Annotated, Literal
 import msgspec
 
 from shithead_lan import limits
+from shithead_lan.game.cards import MOST_SEATS
+from shithead_lan.table.messages import TableId
 from shithead_lan.text import tidy
-
-TableId = Annotated[str, msgspec.Meta(pattern=r"^[0-9a-f]{32}$", max_length=32)]
-
-_MOST_NAMES = 8
 
 
 class Summary(msgspec.Struct, frozen=True):
@@ -24,7 +22,7 @@ class Summary(msgspec.Struct, frozen=True):
 
     def for_strangers(self) -> "Summary":
         """Short, printable, and without the players' names if the table is private."""
-        shown = () if self.private else self.players[:_MOST_NAMES]
+        shown = () if self.private else self.players[:MOST_SEATS]
         return msgspec.structs.replace(
             self,
             name=tidy(self.name, limits.TABLE_NAME_CHARACTERS),

@@ -20,15 +20,12 @@ from shithead_lan.game.view import View, imagine
 from shithead_lan.players.messages import SEED_BITS
 from shithead_lan.players.player import Fault, Faulted, Player, Sight, Warn
 from shithead_lan.players.roster import (
-    BUILT_IN,
     BUILT_IN_PLAYERS,
     insist_on_hello,
     make_player,
     what_happened,
 )
 from shithead_lan.players.simple import Greedy
-
-__all__ = ["BUILT_IN", "Seated", "open_bot", "suggest", "suggested_prepare"]
 
 FAULTS_A_GAME = 3
 _HINT_SECONDS = 2.0

@@ -12,7 +12,8 @@ from shithead_lan.game.given_position import read_position
 from shithead_lan.game.moves import Play
 from shithead_lan.game.view import view_of
 from shithead_lan.players import expert
-from shithead_lan.players.seated import BUILT_IN, open_bot, suggest, suggested_prepare
+from shithead_lan.players.roster import BUILT_IN
+from shithead_lan.players.seated import open_bot, suggest, suggested_prepare
 from shithead_lan.players.simple import Greedy
 from tests.players.helpers import (
     AMPLE,

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 from shithead_lan.game.cards import HIDDEN
 from shithead_lan.game.story import Frame, Story
 from shithead_lan.net.addresses import Endpoint
-from shithead_lan.net.discovery import FoundTable, Summary
+from shithead_lan.net.discovery import FoundTable
+from shithead_lan.net.summary import Summary
 from shithead_lan.ui.choice import Host, Join, PlayBots, Resume
 from shithead_lan.ui.face import Look
 from shithead_lan.ui.replay import replay_plain
