@@ -4,7 +4,7 @@ import os
 import sys
 from typing import NamedTuple
 
-from shithead_lan.ui.face import Look
+from shithead_lan.ui.face import Look, is_terminal
 
 
 class Face(NamedTuple):
@@ -18,7 +18,7 @@ class Face(NamedTuple):
 
     @property
     def can_ask(self) -> bool:
-        return not self.json and all(s is not None and s.isatty() for s in (sys.stdin, sys.stdout))
+        return not self.json and is_terminal(sys.stdin) and is_terminal(sys.stdout)
 
     @property
     def is_full_screen(self) -> bool:

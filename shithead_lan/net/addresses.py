@@ -3,6 +3,7 @@
 import ipaddress
 import re
 import shlex
+import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
@@ -53,7 +54,8 @@ class Adapter(NamedTuple):
 
     @property
     def is_tunnel(self) -> bool:
-        return bool(_TUNNEL.search(self.name))
+        """Whether it is a VPN's. One that is switched off keeps only a link-local address."""
+        return bool(_TUNNEL.search(self.name)) and not is_link_local(self.address)
 
 
 def parse_ip(text: str) -> _IP | None:
@@ -124,6 +126,8 @@ def adapters() -> list[Adapter]:
 def _drawbacks(adapter: Adapter) -> tuple[bool, ...]:
     return (
         is_loopback(adapter.address),
+        # Windows lists unplugged adapters too, each with a link-local address.
+        sys.platform == "win32" and is_link_local(adapter.address),
         adapter.is_bridge,
         adapter.is_tunnel,
         is_link_local(adapter.address),

@@ -82,7 +82,7 @@ def _share_out(plan: Plan, jobs: int, report: Report, stop: Event) -> None:
             lines.append(closing.enter_context(ours))
             deals = range(job, plan.deals, jobs)
             worker = context.Process(target=_work, args=(plan, deals, theirs))
-            # The worker inherits this, so Ctrl-C cannot catch it while it is still importing.
+            # A POSIX worker inherits this, so Ctrl-C cannot catch it while it is still importing.
             with theirs, _on_ctrl_c(signal.SIG_IGN):
                 worker.start()
             joining.callback(worker.join)

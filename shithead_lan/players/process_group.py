@@ -22,6 +22,7 @@ def _spawn(arguments: Sequence[str], **options: Any) -> "subprocess.Popen[bytes]
 
 if sys.platform == "win32":
     import ctypes
+    import shutil
     from ctypes import wintypes
 
     _CREATE_SUSPENDED = 0x4
@@ -49,6 +50,8 @@ if sys.platform == "win32":
         """A job object: Windows ends its processes when our handle to it closes."""
 
         def __init__(self, arguments: Sequence[str]) -> None:
+            # Windows itself looks only for an .exe, and would miss a shim such as npx.cmd.
+            arguments = [shutil.which(arguments[0]) or arguments[0], *arguments[1:]]
             # Suspended, so that it starts no child before it is in the job.
             flags = subprocess.CREATE_NEW_PROCESS_GROUP | _CREATE_SUSPENDED
             self.process = _spawn(arguments, creationflags=flags)

@@ -4,7 +4,8 @@ import codecs
 import errno
 import os
 import sys
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -18,9 +19,11 @@ from shithead_lan.errors import Failure
 from shithead_lan.text import printable
 
 _Stored = TypeVar("_Stored")
+_Result = TypeVar("_Result")
 
 _VERSION = 1
 _OWNER_ONLY = 0o600
+_RETRIES, _RETRY_SECONDS = 10, 0.03
 _DAMAGE = (ValueError, RecursionError, msgspec.MsgspecError)
 
 
@@ -102,7 +105,7 @@ def place_for(folder: Path, stem: str, data: bytes) -> Path:
     """The first name that begins with `stem` and is free, or holds this very data already."""
     for copy in count(1):
         path = folder / (f"{stem}.jsonl" if copy == 1 else f"{stem}-{copy}.jsonl")
-        if not path.exists() or (path.is_file() and path.read_bytes() == data):
+        if not path.exists() or (path.is_file() and patiently(path.read_bytes) == data):
             break
     return path
 
@@ -125,7 +128,16 @@ def write_all(file: BinaryIO, data: bytes, *, sync: bool) -> None:
     while data:
         data = data[file.write(data) :]
     if sync:
-        os.fsync(file.fileno())
+        _sync(file.fileno())
+
+
+def patiently(action: Callable[[], _Result]) -> _Result:
+    """Windows denies the use of a file while another terminal or a virus scanner has it open."""
+    for _ in range(_RETRIES):
+        with suppress(PermissionError):
+            return action()
+        time.sleep(_RETRY_SECONDS)
+    return action()
 
 
 def write_whole(path: Path, data: bytes) -> None:
@@ -136,7 +148,7 @@ def write_whole(path: Path, data: bytes) -> None:
         try:
             with open(partial, "wb", buffering=0, opener=_private) as file:
                 write_all(file, data, sync=True)
-            partial.replace(path)
+            patiently(lambda: partial.replace(path))
         finally:
             partial.unlink(missing_ok=True)
     _sync_folder(path.parent)
@@ -146,11 +158,22 @@ def _private(path: str, flags: int) -> int:
     return os.open(path, flags, _OWNER_ONLY)
 
 
+def _sync(descriptor: int) -> None:
+    if sys.platform == "darwin":
+        import fcntl
+
+        # There, fsync leaves the data in the drive's own cache. Some file systems offer no more.
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
+
+
 def _sync_folder(folder: Path) -> None:
     if sys.platform != "win32":
         with suppress(OSError):  # not every file system can
             descriptor = os.open(folder, os.O_RDONLY)
             try:
-                os.fsync(descriptor)
+                _sync(descriptor)
             finally:
                 os.close(descriptor)

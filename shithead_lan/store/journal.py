@@ -106,7 +106,7 @@ def resumable_games(warn: Callable[[str], None], own: int | None = None) -> list
 
 def _delete(path: Path) -> None:
     with files.writing(path):
-        path.unlink(missing_ok=True)
+        files.patiently(lambda: path.unlink(missing_ok=True))
 
 
 def _folder() -> Path:

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 
 from shithead_lan.game.story import Story
-from shithead_lan.ui.face import Look
+from shithead_lan.ui.face import Look, is_terminal
 from shithead_lan.ui.story_words import UNKNOWN, has_unknown_cards, standing, tell_frame
 from shithead_lan.ui.streams import as_text, write_out
 from shithead_lan.ui.words import Narrator
@@ -35,8 +35,8 @@ def _steps(last: int) -> Iterator[int | None]:
     """The frames to print, with None where advice is called for."""
     at, steered = 0, False
     yield at
-    typed = sys.stdin is not None and sys.stdin.isatty()
-    if typed and not sys.stdout.isatty():
+    typed = is_terminal(sys.stdin)
+    if typed and not is_terminal(sys.stdout):
         yield from range(1, last + 1)
         return
     if typed:

@@ -17,6 +17,7 @@ WIFI = Adapter("wlan0", "192.168.1.20")
         ([Adapter("docker0", "172.17.0.1")], "6.1", "problem", "containers"),
         ([Adapter("en0", "169.254.3.4")], "23.1", "note", "No router"),
         ([WIFI, Adapter("wg0", "10.8.0.2")], "6.1", "note", "VPN"),
+        ([WIFI, Adapter("TAP-Windows Adapter V9", "169.254.3.4")], "10", "ok", "192.168.1.20"),
         ([WIFI], "5.15-microsoft-standard-WSL2", "note", "WSL"),
     ],
 )

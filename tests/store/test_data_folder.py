@@ -1,8 +1,10 @@
 """Each stored format: its version 1 sample, damage, and later versions."""
 
+import errno
 import os
 import stat
 import sys
+from contextlib import nullcontext
 
 import pytest
 
@@ -163,3 +165,19 @@ def test_the_folder_and_the_key_are_for_their_owner_only(home):
     with claim_identity(pytest.fail):
         paths = [home, home / "identities", home / "identities/1.json"]
         assert [stat.S_IMODE(path.stat().st_mode) for path in paths] == [0o700, 0o700, 0o600]
+
+
+@pytest.mark.parametrize("denials", [2, 99])
+def test_a_file_that_is_busy_for_a_moment_is_waited_for(home, monkeypatch, denials):
+    files.write_whole(path := home / "file", b"old")
+    busy, replace = iter(range(denials)), os.replace
+
+    def as_on_windows(source, target):
+        if next(busy, None) is not None:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        replace(source, target)
+
+    monkeypatch.setattr(os, "replace", as_on_windows)
+    with pytest.raises(Failure, match="Access is denied") if denials > 2 else nullcontext():
+        files.write_whole(path, b"new")
+    assert [file.read_bytes() for file in home.iterdir()] == [b"old" if denials > 2 else b"new"]
