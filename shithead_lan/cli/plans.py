@@ -11,10 +11,11 @@ from shithead_lan.errors import BadUsage, Failure
 from shithead_lan.game.cards import MOST_SEATS
 from shithead_lan.net.plan import Goal, Join, Open, Plan
 from shithead_lan.store.identity import last_name, remember_name
-from shithead_lan.store.journal import resumable_games
+from shithead_lan.store.journal import Network, resumable_games
 from shithead_lan.store.rules_files import load_rules
 from shithead_lan.table.messages import Settings
-from shithead_lan.text import tidy
+from shithead_lan.text import printable, tidy
+from shithead_lan.ui.face import is_terminal
 
 _DEFAULT_OPPONENTS = ("greedy", "greedy")
 
@@ -73,9 +74,24 @@ def to_resume(seats: Seats, interface: str | None) -> Plan:
         )
         raise Failure("\n".join([*warnings, nothing]))
     game, network = games[0], games[0].opening.network
-    plan = _plan(game, seats, Reach(interface or (network.interface if network else None)))
+    plan = _plan(game, seats, Reach(interface or _same_interface(network)))
     attended = plan.attended and None in game.opening.bots
     return replace(plan, attended=attended, warnings=(*plan.warnings, *warnings))
+
+
+def _same_interface(network: Network | None) -> str | None:
+    """A game that was kept to one address is not opened to all of them unasked."""
+    if network is None or network.interface is None:
+        return None
+    from shithead_lan.net.addresses import own_addresses
+
+    try:
+        return own_addresses(network.interface)[0]
+    except BadUsage:
+        raise Failure(
+            f"That game used --interface {printable(network.interface)}, which this computer no "
+            f"longer has. Run `shithead-lan resume --interface {own_addresses(None)[0]}`."
+        ) from None
 
 
 def _plan(goal: Goal, seats: Seats, reach: Reach) -> Plan:
@@ -83,7 +99,6 @@ def _plan(goal: Goal, seats: Seats, reach: Reach) -> Plan:
         raise BadUsage("With --watch there is no seat for --bot to play. Use --add-bot instead.")
     if len(seats.added_bots) + (not seats.watch) > MOST_SEATS:
         raise BadUsage(f"A table has at most {MOST_SEATS} seats. Add fewer bots.")
-    has_terminal = sys.stdin is not None and sys.stdin.isatty()
     warnings: list[str] = []
     if seats.name is None:
         name = last_name(warnings.append)
@@ -96,7 +111,7 @@ def _plan(goal: Goal, seats: Seats, reach: Reach) -> Plan:
         bot=seats.bot,
         added_bots=tuple(seats.added_bots),
         watch=seats.watch,
-        attended=has_terminal if seats.watch else seats.bot is None,
+        attended=is_terminal(sys.stdin) if seats.watch else seats.bot is None,
         bot_seconds=seats.bot_seconds,
         bot_log=seats.bot_log,
         interface=reach.interface,

@@ -4,8 +4,10 @@ import shlex
 
 import pytest
 
+from shithead_lan.cli import plans
+from shithead_lan.errors import Failure
 from tests.cli import in_process
-from tests.store.data_folder import fill
+from tests.store.data_folder import change_first_line, fill
 
 home, run = in_process.home, in_process.run
 
@@ -44,3 +46,12 @@ def test_discarding_a_game_removes_its_secrets(run, home):
     ran = run("resume", "--interface", "127.0.0.1")
     assert ran.status == 1
     assert "no unfinished game" in ran.err
+
+
+def test_resuming_after_the_chosen_address_has_gone_asks_for_the_new_one(home):
+    fill(home)
+    network = {"interface": "203.0.113.9", "port": 47474, "code": None, "peers": {}}
+    change_first_line(home / "unfinished/game.jsonl", network=network)
+    with pytest.raises(Failure, match=r"used --interface 203\.0\.113\.9.*resume --interface"):
+        plans.to_resume(plans.Seats(None), None)
+    assert plans.to_resume(plans.Seats(None), "127.0.0.1").interface == "127.0.0.1"
