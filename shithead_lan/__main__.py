@@ -1,6 +1,17 @@
-"""`python -m shithead_lan`, for when the scripts folder is not on the PATH."""
+"""Where the command starts. `python -m shithead_lan` is the same, and needs nothing on the PATH."""
 
-from shithead_lan.cli.main import main
+import sys
+
+
+def launch() -> None:
+    try:
+        # Imported here, so that a Ctrl-C in the first moments is not a traceback.
+        from shithead_lan.cli.main import main
+
+        main()
+    except KeyboardInterrupt:
+        sys.exit(130)
+
 
 if __name__ == "__main__":
-    main()
+    launch()

@@ -2,12 +2,21 @@
 
 import errno
 import io
+import os
 import sys
+from pathlib import Path
 
 import typer
 
 from shithead_lan.cli import arena, bot, network, records, rules, start, tables
 from shithead_lan.errors import Failure
+from shithead_lan.text import quoted
+
+_ADVICE: dict[int | None, str] = {
+    errno.ENOSPC: "Make room where the output goes, and try again.",
+    errno.EMFILE: "Run fewer bots or --jobs, or raise `ulimit -n`.",
+    errno.ENOENT: "Check that it exists, and that the folder you are in still does.",
+}
 
 app = typer.Typer(
     add_completion=False,
@@ -32,20 +41,37 @@ app.command()(rules.step)
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        # A name in an alphabet that this terminal lacks is no reason to stop.
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    _prepare_streams()
     try:
-        app(prog_name="shithead-lan")
+        try:
+            app(prog_name="shithead-lan")
+        finally:
+            sys.stdout.flush()
     except Failure as failure:
         print(failure, file=sys.stderr)
         sys.exit(failure.exit_status)
     except OSError as error:
-        from shithead_lan.ui.streams import write_out
+        from shithead_lan.ui.streams import flush_or_drop_stdout
 
+        stdout_is_sound = flush_or_drop_stdout()
         # Windows reports a pipe that nobody reads as an invalid argument.
-        reader_has_gone = error.errno in (errno.EPIPE, errno.EINVAL) and not write_out("")
-        if reader_has_gone or error.errno == errno.EPIPE:
-            sys.exit(1)
-        raise
+        if error.errno != errno.EPIPE and (error.errno != errno.EINVAL or stdout_is_sound):
+            print(_in_words(error), file=sys.stderr)
+        sys.exit(1)
+
+
+def _prepare_streams() -> None:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # closed by whoever started us
+            setattr(sys, name, Path(os.devnull).open(mode, encoding="utf-8"))  # noqa: SIM115
+    for stream in (sys.stdout, sys.stderr):
+        # A name in an alphabet that this terminal lacks is no reason to stop.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+
+
+def _in_words(error: OSError) -> str:
+    """For what the system refuses where nothing nearer can say more."""
+    where = f" ({quoted(error.filename, 200)})" if error.filename else ""
+    advice = _ADVICE.get(error.errno, "Put that right, and try again.")
+    return f"Cannot go on: {error.strerror or error}{where}. {advice}"

@@ -76,7 +76,7 @@ class _Driver:
 
     async def run(self, output: Output) -> None:
         token = trio.lowlevel.current_trio_token()
-        output.on_lost = lambda: token.run_sync_soon(self._sitting.cancel)
+        output.on_lost = lambda: token.run_sync_soon(self._sitting.terminate)
         with trio.open_signal_receiver(signal.SIGINT, *stop_signals()) as signals:
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(self._obey_signals, signals)

@@ -1,6 +1,7 @@
 """Stdin and stdout as lines, in a way that never holds up the table."""
 
 import contextlib
+import errno
 import io
 import os
 import queue
@@ -14,11 +15,14 @@ from collections.abc import Callable, Iterable, Iterator
 
 import trio
 
+from shithead_lan.errors import Stopped
 from shithead_lan.ui.lettering import safe
 
 LONGEST_LINE = 4096
 _MOST_WRITES_WAITING = 50_000
 _BACKGROUND_POLL_SECONDS = 0.5
+# A closed pipe, the same on Windows, and a closed terminal.
+_READER_HAS_GONE = (errno.EPIPE, errno.EINVAL, errno.EIO)
 # A line's indent, and the first column too if it is a row of a table.
 _MARGIN = re.compile(r" +\S.*? {2,}(?=\S)| *")
 
@@ -81,6 +85,7 @@ class Output:
     def __init__(self) -> None:
         self.on_lost: Callable[[], None] = lambda: None
         self._lost = False
+        self._error: OSError | None = None
         self._waiting: queue.SimpleQueue[str | None] = queue.SimpleQueue()
         self._writer = threading.Thread(target=self._write_all, daemon=True)
 
@@ -90,9 +95,11 @@ class Output:
         self._writer.start()
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, _kind: object, raised: BaseException | None, _trace: object) -> None:
         self._waiting.put(None)
         self._writer.join()
+        if self._error and isinstance(raised, Stopped | None):
+            raise self._error
 
     def write(self, text: str) -> None:
         if self._waiting.qsize() > _MOST_WRITES_WAITING:
@@ -101,9 +108,13 @@ class Output:
             self._waiting.put(text)
 
     def _write_all(self) -> None:
-        while (text := self._waiting.get()) is not None:
-            if not write_out(text):
-                return self._lose()
+        try:
+            while (text := self._waiting.get()) is not None:
+                if not write_out(text):
+                    return self._lose()
+        except OSError as error:
+            self._error = error
+            self._lose()
         return None
 
     def _lose(self) -> None:
@@ -130,11 +141,22 @@ def _wrapped(line: str, width: int) -> list[str]:
 
 
 def write_out(text: str) -> bool:
-    """Write to stdout. False if nobody is there any more."""
+    """Write to stdout. False if nobody is there any more; any other fault raises OSError."""
     try:
         print(text, end="", flush=True)
+    except OSError as error:
+        flush_or_drop_stdout()
+        if error.errno not in _READER_HAS_GONE:
+            raise
+        return False
+    return True
+
+
+def flush_or_drop_stdout() -> bool:
+    """False if it had to be dropped. Python flushes it again as it exits, and would complain."""
+    try:
+        sys.stdout.flush()
     except OSError:
-        # Python flushes stdout again as it exits, and would complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return False
     return True

@@ -1,6 +1,9 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
+
+import pytest
 
 from tests.cli import in_process
 from tests.players.helpers import SHITHEAD_LAN
@@ -35,3 +38,29 @@ def test_a_reader_that_has_gone_is_no_traceback():
         command = [*SHITHEAD_LAN, "rules", "--json"]
         done = subprocess.run(command, stdout=pipe, stderr=subprocess.PIPE)
     assert (done.returncode, done.stderr) == (1, b"")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+@pytest.mark.parametrize("command", ["rules", "play --bot greedy --json"])
+def test_output_that_cannot_be_written_is_a_failure_in_one_line(home, command, unbuffered):
+    env = os.environ | {"PYTHONUNBUFFERED": unbuffered}
+    with Path("/dev/full").open("wb") as full:
+        pipes = {"stdin": subprocess.DEVNULL, "stdout": full, "stderr": subprocess.PIPE}
+        done = subprocess.run([*SHITHEAD_LAN, *command.split()], env=env, **pipes)
+    (line,) = done.stderr.splitlines()
+    assert (done.returncode, b"No space left" in line, b"Make room" in line) == (1, True, True)
+
+
+@pytest.mark.parametrize("stream", ["stdin", "stdout", "stderr"])
+def test_a_stream_that_was_closed_beforehand_is_an_empty_one(run, monkeypatch, stream):
+    monkeypatch.setattr(sys, stream, None)
+    assert run(*(["step"] if stream == "stdin" else ["rules", "--json"])).status == 0
+    getattr(sys, stream).close()
+
+
+def test_ctrl_c_while_the_program_is_loading_is_no_traceback(tmp_path):
+    (tmp_path / "typer.py").write_text("raise KeyboardInterrupt")
+    command = [sys.executable, "-m", "shithead_lan", "rules"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True)
+    assert (done.returncode, done.stderr) == (130, b"")

@@ -231,6 +231,7 @@ try:
 except Failure as failure:
     sys.exit(str(failure))
 """
+STOPPED = "cleaned up\nStopped in mid-game. Go back to it with: shithead-lan resume\n"
 
 
 @posix
@@ -238,8 +239,8 @@ except Failure as failure:
     ("ending", "told"),
     [
         ("SIGINT", "Leave()\ncleaned up\nInterrupted, so you left the game before its end.\n"),
-        ("SIGTERM", "cleaned up\nStopped in mid-game. Go back to it with: shithead-lan resume\n"),
-        ("closed pipe", "cleaned up\n"),
+        ("SIGTERM", STOPPED),
+        ("closed pipe", STOPPED),
     ],
 )
 def test_how_a_process_ends_on_a_stdout_that_has_no_suits(ending, told):
