@@ -1,5 +1,7 @@
 """The commands for finished games: `scores`, `replay` and `verify`."""
 
+from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -37,15 +39,21 @@ def verify(
     import msgspec
 
     from shithead_lan.cli.reports import Invalid, Verified, verdict_lines
-    from shithead_lan.store.records import read_lines
     from shithead_lan.table.outcome import result_of
     from shithead_lan.table.record import BadRecord, check_record
 
+    is_from_the_arena = False
     try:
-        log, head = check_record(read_lines(record))
+        is_from_the_arena, lines = _opened(record)
+        log, head = check_record(lines)
     except BadRecord as bad:
         if as_json:
             print_json(Invalid(bad.line, bad.why))
+        if is_from_the_arena:
+            raise Failure(
+                "That is a game from the arena, which has no signatures or proofs to check. "
+                "Step through it with `shithead-lan replay`."
+            ) from None
         raise _not_genuine(record, bad) from None
     verified = Verified(
         **msgspec.structs.asdict(result_of(log, head)),
@@ -89,17 +97,30 @@ def replay(
 
 
 def _story_in(path: Path) -> "Story":
-    from shithead_lan.store.open_games import is_open_game, read_open_game
-    from shithead_lan.store.records import read_lines
+    from shithead_lan.store.open_games import read_open_game
     from shithead_lan.table.record import BadRecord, check_record
     from shithead_lan.table.replay import story_of
 
     try:
-        if is_open_game(next(read_lines(path), b"")):
-            return read_open_game(path)
-        return story_of(*check_record(read_lines(path), finished=False))
+        is_from_the_arena, lines = _opened(path)
+        if is_from_the_arena:
+            return read_open_game(path, lines)
+        log, head = check_record(lines, finished=False)
     except BadRecord as bad:
         raise _not_genuine(path, bad) from None
+    if head.ledger.due is not None:
+        warn("This record stops before its game is over. Another player may have all of it.")
+    return story_of(log, head)
+
+
+def _opened(path: Path) -> tuple[bool, Iterator[bytes]]:
+    """Whether the arena saved it, and its lines. It is opened once, as it may be a pipe."""
+    from shithead_lan.store.open_games import is_open_game
+    from shithead_lan.store.records import read_lines
+
+    lines = read_lines(path)
+    first = list(islice(lines, 1))
+    return any(map(is_open_game, first)), chain(first, lines)
 
 
 def _not_genuine(path: Path, bad: "BadRecord") -> Failure:

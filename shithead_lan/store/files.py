@@ -24,6 +24,7 @@ _Result = TypeVar("_Result")
 _VERSION = 1
 _OWNER_ONLY = 0o600
 _RETRIES, _RETRY_SECONDS = 10, 0.03
+_CHECK_FOLDER = "Check that folder, or set SHITHEAD_LAN_HOME to another."
 _DAMAGE = (ValueError, RecursionError, msgspec.MsgspecError)
 
 
@@ -48,6 +49,16 @@ def home() -> Path:
 
 def shown(path: Path) -> str:
     return printable(str(path))
+
+
+def listing(folder: Path) -> list[Path]:
+    """The files of JSON lines in a folder, which need not exist yet."""
+    try:
+        return [path for path in folder.iterdir() if path.suffix == ".jsonl"]
+    except FileNotFoundError:
+        return []
+    except OSError as error:
+        raise Failure(f"Cannot read {shown(folder)}: {error.strerror}. {_CHECK_FOLDER}") from None
 
 
 def read(path: Path, shape: type[_Stored], *, first_line: bool = False) -> _Stored | None:
@@ -90,7 +101,7 @@ def writing(path: Path) -> Iterator[None]:
         advice = (
             "Make room there; `shithead-lan resume` then goes back to an unfinished game."
             if error.errno in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT)
-            else "Check that folder, or set SHITHEAD_LAN_HOME to another."
+            else _CHECK_FOLDER
         )
         raise Failure(f"Cannot write {shown(path)}: {error.strerror}. {advice}") from None
 

@@ -94,7 +94,7 @@ class Journal:
 def resumable_games(warn: Callable[[str], None], own: int | None = None) -> list[Unfinished]:
     """Those that no other terminal is playing, newest first. `own` is the caller's identity."""
     found = []
-    for path in _folder().glob("*.jsonl"):
+    for path in files.listing(_folder()):
         try:
             if opening := files.read(path, Opening, first_line=True):
                 found.append(Unfinished(path, opening))

@@ -1,6 +1,6 @@
 """The file of one game played with open cards, as the arena saves it: a deal, then its moves."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import msgspec
@@ -61,17 +61,15 @@ def is_open_game(first_line: bytes) -> bool:
         return False
 
 
-def read_open_game(path: Path) -> Story:
+def read_open_game(path: Path, lines: Iterable[bytes]) -> Story:
     """The game, played through again by the referee. Raises Failure if it does not hold."""
     shown = quoted(path, 200)
-    try:
-        with path.open("rb") as file:
-            data = file.read(FILE_BYTES + 1)
-    except OSError as error:
-        raise Failure(f"Cannot read {shown}: {error.strerror}. Check the path.") from None
-    first, *rest = data.rstrip().split(b"\n")
-    if len(data) > FILE_BYTES or not is_open_game(first):
-        raise Failure(f"{shown} is not a game that the arena saved. Name a file from --save-lost.")
+    data = bytearray()
+    for line in lines:
+        data += line + b"\n"
+        if len(data) > FILE_BYTES:
+            raise Failure(f"{shown} is too long for a game. Name a file from --save-lost.")
+    first, *rest = bytes(data).rstrip().split(b"\n")
     frames: list[Frame] = []
     try:
         if (version := msgspec.json.decode(first, type=_Versioned).version) != VERSION:

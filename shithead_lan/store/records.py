@@ -30,7 +30,7 @@ def save_record(log: Log, head: Node) -> Path:
 
 
 def latest_record() -> Path:
-    finished = [path for path in _folder().glob("*.jsonl") if "unfinished" not in path.name]
+    finished = [path for path in files.listing(_folder()) if "unfinished" not in path.name]
     if not finished:
         raise Failure("There is no record here yet. Finish a game first, or name a record's file.")
     return max(finished, key=lambda path: path.stat().st_mtime_ns)

@@ -2,10 +2,12 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 
 from tests.cli import in_process
+from tests.players import helpers
 from tests.store.data_folder import SAMPLES, change_first_line, fill
 
 home, run = in_process.home, in_process.run
@@ -89,6 +91,36 @@ def test_replay_opens_every_card_of_the_last_game(run, home):
     cards = {*stock, *(c for s in seats for c in s["hand"] + s["face_up"] + s["face_down"])}
     assert (story["players"], end["position"]["phase"]) == (["Ann", "Bo", "Cy"], "over")
     assert len({card for card in cards if not card.startswith("?")}) == 52
+
+
+def test_replay_says_when_a_record_stops_short(run, tmp_path):
+    (path := tmp_path / "record.jsonl").write_bytes(b"".join(LINES[:-1]))
+    ran = run("replay", path, "--json")
+    assert (ran.status, "stops before its game is over" in ran.err) == (0, True)
+    assert run("replay", SAMPLES / "record-v1.jsonl", "--json").err == ""
+
+
+@pytest.mark.skipif(not Path("/dev/stdin").exists(), reason="needs /dev/stdin")
+@pytest.mark.parametrize("sample", ["record-v1.jsonl", "open-game-v1.jsonl"])
+def test_replay_reads_from_a_pipe(sample):
+    text = (SAMPLES / sample).read_text("utf-8")
+    done = helpers.run("replay", "/dev/stdin", "--json", input=text)
+    assert helpers.json_lines(done.stdout)[-1]["position"]["phase"] == "over"
+
+
+def test_verify_knows_a_game_from_the_arena(run):
+    ran = run("verify", SAMPLES / "open-game-v1.jsonl")
+    assert (ran.status, "shithead-lan replay" in ran.err) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("command", "folder"), [("replay", "records"), ("resume --discard", "unfinished")]
+)
+def test_a_folder_that_cannot_be_read_is_not_taken_for_an_empty_one(run, home, command, folder):
+    home.mkdir()
+    (home / folder).touch()
+    ran = run(*command.split())
+    assert (ran.status, ran.err.startswith(f"Cannot read {home / folder}")) == (1, True)
 
 
 def test_scores_name_whoever_left_with_cards_as_it(run, home):

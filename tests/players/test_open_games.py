@@ -9,6 +9,10 @@ from tests.players.helpers import AMPLE, CLASSIC, ROOT, unruly
 SAMPLE = ROOT / "tests" / "samples" / "open-game-v1.jsonl"
 
 
+def story_in(path):
+    return read_open_game(path, path.read_bytes().splitlines())
+
+
 def save(folder, *bots):
     plan = Plan(bots, CLASSIC.rules, games=9, seed=1, seconds=AMPLE, save_lost=folder)
     return run_arena(plan, 1, [].append, [].append)
@@ -17,7 +21,7 @@ def save(folder, *bots):
 @pytest.mark.parametrize("bot", ["random", unruly("illegal")])
 def test_exactly_the_first_bots_lost_games_are_saved_and_replay(bot, tmp_path):
     standings = save(tmp_path, bot, "greedy", "greedy")
-    stories = [read_open_game(path) for path in tmp_path.iterdir()]
+    stories = [story_in(path) for path in tmp_path.iterdir()]
     assert len(stories) == standings.saved == standings.bots[0].last > 0
     for story in stories:
         assert story.players[story.frames[-1].position.ranking[-1]] == standings.bots[0].name
@@ -34,7 +38,7 @@ def test_saving_never_overwrites_another_game(tmp_path):
 
 
 def test_version_one_still_reads():
-    story = read_open_game(SAMPLE)
+    story = story_in(SAMPLE)
     assert story.players == ("greedy", "random")
     assert (story.frames[0].position.phase, story.frames[0].events) == ("prepare", ())
     assert story.frames[-1].position.ranking == [0, 1]
@@ -57,11 +61,11 @@ def test_a_first_line_tells_what_a_file_is():
         (lambda text: text.replace("\n", '\n{"do":"chance"}\n', 1), "line 2 "),
         (lambda text: text.replace("\n", '\n{"do":"leave","seat":5}\n', 1), "line 2 "),
         (lambda text: "\n".join(text.splitlines()[:5]), "line 6 .*ends before"),
-        (lambda text: text + " " * 2**20, "not a game"),
+        (lambda text: text + " " * 2**20, "too long"),
     ],
 )
 def test_a_damaged_file_is_refused_with_its_line(damage, words, tmp_path):
     path = tmp_path / "game.jsonl"
     path.write_text(damage(SAMPLE.read_text("utf-8")), "utf-8")
     with pytest.raises(Failure, match=words):
-        read_open_game(path)
+        story_in(path)
