@@ -141,7 +141,7 @@ def _report_lines(standings: "Standings", wanted: int, saved_in: Path | None) ->
     )
     names = numbered([bot.name for bot in standings.bots])
     width = max(map(cell_len, ["bot", *names]))
-    yield f"{'bot':{width}}  {'first (95%)':18}  {'last (95%)':18}  ms a move  faults"
+    yield f"{'bot':{width}}  {'first (95%)':20}  {'last (95%)':20}  ms a move  faults"
     ranked = sorted(zip(names, standings.bots, strict=True), key=lambda r: (r[1].last, -r[1].first))
     for name, bot in ranked:
         first = _share(bot.first, games, bot.first_interval)
@@ -156,7 +156,7 @@ def _report_lines(standings: "Standings", wanted: int, saved_in: Path | None) ->
 
 def _share(count: int, games: int, interval: tuple[float, float]) -> str:
     low, high = interval
-    return f"{f'{count / games:5.1%} ({100 * low:.1f}-{100 * high:.1f})':18}"
+    return f"{f'{count / games:6.1%} ({100 * low:.1f}-{100 * high:.1f})':20}"
 
 
 def _faults(bot: "Standing") -> str:

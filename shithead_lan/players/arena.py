@@ -1,6 +1,7 @@
 """The arena: many games between bots, shared among processes, with Ctrl-C as a way to finish."""
 
 import multiprocessing
+import os
 import signal
 import time
 from collections.abc import Callable, Iterator
@@ -77,16 +78,26 @@ def _share_out(plan: Plan, jobs: int, report: Report, stop: Event) -> None:
     context = multiprocessing.get_context("spawn")
     lines: list[Any] = []
     with ExitStack() as joining, ExitStack() as closing:
+        # Or a worker would import a select.py that lies in this folder. Bots get the old value.
+        safe_path = _set_safe_path("1")
+        joining.callback(_set_safe_path, safe_path)
         for job in range(jobs):
             ours, theirs = context.Pipe()
             lines.append(closing.enter_context(ours))
             deals = range(job, plan.deals, jobs)
-            worker = context.Process(target=_work, args=(plan, deals, theirs))
+            worker = context.Process(target=_work, args=(plan, deals, theirs, safe_path))
             # A POSIX worker inherits this, so Ctrl-C cannot catch it while it is still importing.
             with theirs, _on_ctrl_c(signal.SIG_IGN):
                 worker.start()
             joining.callback(worker.join)
         _gather(lines, report, stop)
+
+
+def _set_safe_path(value: str | None) -> str | None:
+    before = os.environ.pop("PYTHONSAFEPATH", None)
+    if value is not None:
+        os.environ["PYTHONSAFEPATH"] = value
+    return before
 
 
 def _gather(lines: list[Any], report: Report, stop: Event) -> None:
@@ -115,8 +126,9 @@ def _receive(line: Any) -> Tally | Notice | Failure | None:
     return news
 
 
-def _work(plan: Plan, deals: range, line: "Connection[Any, Any]") -> None:
+def _work(plan: Plan, deals: range, line: "Connection[Any, Any]", safe_path: str | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _set_safe_path(safe_path)
     stop, sending = Event(), Lock()
 
     def await_stop() -> None:

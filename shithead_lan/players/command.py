@@ -82,7 +82,7 @@ def why_it_will_not_run(program: str, error: OSError, built_in: Iterable[str]) -
     shown, path = quoted(program, _SHOWN), PurePath(program)
     if _is_file(program):
         fix = _how_to_run(program)
-        return Failure(f"The bot {shown} is a file that cannot be run by itself. {fix}")
+        return Failure(f"The bot {shown} is a file, but cannot be run as it was given. {fix}")
     # Looking for a name is "denied", not "not found", if any folder on the PATH is unreadable.
     is_missing = (
         isinstance(error, PermissionError) and path.name == program and not _can_start(program)

@@ -60,7 +60,7 @@ class Program(Player):
         self.name = tidy(PurePath(arguments[-1]).stem, NAME_CHARACTERS) or "bot"
         self._arguments, self._log, self._warn = arguments, log, warn
         self._pipes: Pipes | None = None
-        self._turn = 0
+        self._turn = self._last_answered = 0
         self._request = b""
         # What to report instead of a plain timeout: a skipped line that was meant as the answer.
         self._near_miss: tuple[FaultKind, str, str] | None = None
@@ -98,7 +98,7 @@ class Program(Player):
         )
         try:
             move = self._ask(turn, MoveReply, sight.seconds).move
-            self._stuck = False
+            self._stuck, self._last_answered = False, turn.id
             return move if move in legal else self._checked(move, turn)
         except Faulted as faulted:
             fault = faulted.fault
@@ -167,6 +167,9 @@ class Program(Player):
             if message.get("id") == self._turn and "move" in message:
                 cause = f'sent only {shown(line)}, whose type is not "move"'
                 self._near_miss = "timeout", cause, _SHAPES[wanted]
+            elif type(old := message.get("id")) is int and 0 < old <= self._last_answered:
+                cause = f"gave the id {old} again, but this turn's id is {self._turn}"
+                self._near_miss = "timeout", cause, 'Copy the "id" of each turn into its answer.'
             return as_reply(line, message, wanted, self._turn if wanted is MoveReply else 0)
         if line:
             self._skip(line, wanted)

@@ -1,13 +1,18 @@
 import os
+import shutil
 import signal
 import subprocess
+import sys
+import sysconfig
 
 import pytest
 
 from tests.players.helpers import (
     AMPLE,
+    ROOT,
     SHITHEAD_LAN,
     assert_all_end,
+    command,
     eventually,
     json_lines,
     posix_only,
@@ -104,3 +109,28 @@ def test_ctrl_c_gives_the_results_so_far_and_no_ending_leaves_a_process(jobs, si
         [result] = json_lines(stdout)
         assert (result["interrupted"], result["bots"][0]["faults"]) == (True, 0)
         assert result["games"] >= 2
+
+
+def test_workers_import_nothing_from_the_folder_but_bots_still_do(tmp_path):
+    (tmp_path / "select.py").write_text("raise SystemExit('imported')")
+    (tmp_path / "bot").mkdir()
+    (tmp_path / "bot/main.py").write_text("import beside")
+    (tmp_path / "bot/beside.py").write_bytes((ROOT / "bots/starter.py").read_bytes())
+    bot = command(sys.executable, tmp_path / "bot/main.py")
+    arena = [
+        shutil.which("shithead-lan", path=sysconfig.get_path("scripts")),
+        "arena",
+        bot,
+        "greedy",
+    ]
+    options = ["--games", "4", "--jobs", "2", "--json"]
+    done = subprocess.run([*arena, *options], cwd=tmp_path, capture_output=True, text=True)
+    assert (done.stderr, json_lines(done.stdout)[0]["games"]) == ("", 4)
+
+
+def test_the_columns_hold_when_a_bot_wins_every_game():
+    *_, heading, first, last = run(
+        "arena", "greedy", unruly("illegal"), "--games", 2
+    ).stdout.splitlines()
+    assert "100.0%" in first
+    assert len(first) - 1 == heading.index("faults") == last.index("2 illegal_move")

@@ -118,6 +118,13 @@ def test_a_late_answer_is_dropped():
         assert ask(player, POSITION) == FIRST
 
 
+def test_an_id_that_never_changes_is_pointed_out():
+    with started(unruly("same_id")) as player:
+        assert ask(player, POSITION) == FIRST
+        faults = (fault_of(player, seconds=0.1 * 3**n) for n in range(6))
+        assert any('Copy the "id"' in fault.fix for fault in faults)
+
+
 @pytest.mark.parametrize("habit", ["unflushed", "floods_stderr", "lower_case"])
 def test_harmless_habits_are_no_fault(habit, monkeypatch):
     monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)

@@ -42,6 +42,8 @@ def answer(turn):
             time.sleep(LONG)
         case "late" if turn["id"] == 1:
             return {**reply, "move": {"do": "chance"}}
+        case "same_id":
+            say({**reply, "id": 1})
         case "floods_stdout":
             while True:
                 write(b"spam\n" * 1000)
