@@ -14,7 +14,7 @@ from shithead_lan.store.identity import last_name, remember_name
 from shithead_lan.store.journal import Network, resumable_games
 from shithead_lan.store.rules_files import load_rules
 from shithead_lan.table.messages import Settings
-from shithead_lan.text import printable, tidy
+from shithead_lan.text import printable, quoted, tidy
 from shithead_lan.ui.face import is_terminal
 
 _DEFAULT_OPPONENTS = ("greedy", "greedy")
@@ -99,6 +99,10 @@ def _plan(goal: Goal, seats: Seats, reach: Reach) -> Plan:
         raise BadUsage("With --watch there is no seat for --bot to play. Use --add-bot instead.")
     if len(seats.added_bots) + (not seats.watch) > MOST_SEATS:
         raise BadUsage(f"A table has at most {MOST_SEATS} seats. Add fewer bots.")
+    for bot in (seats.bot or "", *seats.added_bots):
+        # The journal keeps a bot's command, and holds only text.
+        if bot.encode(errors="ignore").decode() != bot:
+            raise BadUsage(f"The bot command {quoted(bot, 200)} is not UTF-8. Rename its file.")
     warnings: list[str] = []
     if seats.name is None:
         name = last_name(warnings.append)

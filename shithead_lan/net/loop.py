@@ -37,6 +37,7 @@ _FAILURES = {
     "no_room": "The table has as many spectators as it can take. Try again when somebody has left.",
     "removed": REMOVED,
 }
+_TOO_MANY_SEATS = "The table has too few free seats for all that you bring. Add fewer bots."
 _DROPPED = "The others went on without you. You can watch, and play the next game."
 _UNDER_WAY = "A game is under way. You can watch it, and play the next one."
 
@@ -234,6 +235,8 @@ class Loop:
             self.tell(Notice("The others have left, so the table is closed."))
         elif closed.why == "host_left" and self.room.games.previous:
             self.tell(Notice("The players have left, so the table is closed."))
+        elif closed.why == "no_seat" and len(self.room.foyer.me.seats) > 1:
+            self.failure = Failure(_TOO_MANY_SEATS)
         elif closed.why != "done":
             self.failure = Failure(_FAILURES[closed.why])
         self.leave()

@@ -83,6 +83,8 @@ def read_line(scene: Scene, line: str) -> Intent | Ask:
     match word:
         case "say" if rest:
             return intents.Say(rest)
+        case "say":
+            raise IllegalMove('type your message after "say"')
         case "add":
             return intents.AddBot(rest)
         case "rules":

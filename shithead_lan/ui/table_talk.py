@@ -111,6 +111,8 @@ def lobby_status(scene: Scene) -> str:
         return f"Waiting for {counted(scene.starts_at - len(scene.lobby), 'more player')}."
     if len(scene.lobby) < 2:
         return "Waiting for somebody to play with."
+    if scene.starts_at:
+        return "Everybody is here."
     if scene.hosting:
         return "Start when everybody is here."
     host = next((chair.name for chair in scene.lobby if chair.hosts), "the host")

@@ -39,8 +39,12 @@ def names_no_move(line: str) -> bool:
     text = line.lower().strip()
     words = re.findall(r"\w+", text)
     cards = [word for word in words if word.isdigit() or find_rank_or_card(word, aces_low=True)]
-    is_move = any(form.fullmatch(text) for form in (_PICK_UP, _FLIP, _CHANCE, _RUN))
+    is_move = _is_a_move_in_words(text) or _RUN.fullmatch(text)
     return not is_move and 2 * len(cards) < len(words)
+
+
+def _is_a_move_in_words(text: str) -> bool:
+    return any(form.fullmatch(text) for form in (_PICK_UP, _FLIP, _CHANCE))
 
 
 def read_move(scene: Scene, line: str) -> Move:
@@ -64,6 +68,8 @@ def _read_prepare(scene: Scene, view: View, text: str) -> Move:
         return suggested_prepare(scene.rules, view)
     if text in ("keep", "n", "no"):
         return Prepare(view.seats[view.seat].face_up)
+    if _is_a_move_in_words(text) or text.startswith(("all ", "play ")):
+        raise IllegalMove('choose your three face-up cards first, or type "ok"')
     return Prepare(_read_cards(scene, _PUT.sub("", text).split()))
 
 
@@ -97,7 +103,9 @@ def _read_turn(scene: Scene, text: str) -> Move:
     words = text.removeprefix("play ").split()
     if not cards_in_use(scene):
         return Play(())
-    if "all" in words and len(words) == 2:
+    if "all" in words:
+        if len(words) != 2:
+            raise IllegalMove('"all" takes one rank, as in "all 7"')
         words.remove("all")
         rank = RANK_OF[_read_cards(scene, [words[0].removesuffix("s")])[0]]
         return Play(tuple(card for card in cards_in_use(scene) if RANK_OF[card] == rank))

@@ -20,6 +20,7 @@ home, run = in_process.home, in_process.run
         ("play --bot-seconds 0", "--bot-seconds"),
         ("play --bot-seconds nan", "--bot-seconds"),
         ("play --turn-seconds inf", "--turn-seconds"),
+        ("play --add-bot 'python3 caf\udce9.py'", "not UTF-8"),
         ("play --games 0", "--games"),
         ("play --rules clasic", "classic"),
         ("play" + " --add-bot greedy" * 8, "8 seats"),

@@ -60,11 +60,16 @@ def test_the_ways_to_type_a_move(scene, spellings, move):
         (FACE_UP, "p", "name one face-up card"),
         (NOMINATING, "zed", "names no one seat"),
         (PREPARING, "2 3", "three cards"),
+        (PREPARING, "pick up", "face-up cards first"),
+        (PREPARING, "flip 2", "face-up cards first"),
+        (PREPARING, "all 7", "face-up cards first"),
+        (TURN, "all", "takes one rank"),
+        (TURN, "say", "your message"),
     ],
 )
 def test_a_refusal_says_why(scene, line, why):
     with pytest.raises(IllegalMove, match=why):
-        read_move(scene, line)
+        read_line(scene, line)
 
 
 @pytest.mark.parametrize(
