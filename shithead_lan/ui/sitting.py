@@ -43,14 +43,11 @@ class Sitting:
         with contextlib.suppress(trio.WouldBlock, trio.BrokenResourceError):
             self._send.send_nowait(intent)
 
-    def cancel(self) -> None:
-        """Stop with no goodbye, so that the seat is held and the game can be resumed."""
-        self._scope.cancel()
-
     def terminate(self) -> None:
+        """Stop with no goodbye, so that the seat is held and the game can be resumed."""
         if in_game(self.scene) and not self.leaving:
             self.complaint = Stopped("Stopped in mid-game. Go back to it with: shithead-lan resume")
-        self.cancel()
+        self._scope.cancel()
 
     def _see(self, scene: Scene) -> None:
         self.scene = scene
