@@ -40,7 +40,7 @@ class Vigil:
         """`shunning` are the peers that are going on without this one."""
         attendance, grace = self._attendance, self._terms.grace
         if attendance.me is None:
-            return None if self.playing(ledger, grace, now) - shunning else "stranded"
+            return None if self._has_game_to_watch(ledger, shunning, now) else "stranded"
         others = attendance.stayers - {attendance.me}
         outnumbered = 2 * len(shunning) > len(attendance.stayers) or shunning == others
         if shunning and (outnumbered or attendance.is_cut_off):
@@ -54,6 +54,14 @@ class Vigil:
         """As far as a spectator can tell, which has no vote and believes none."""
         left = {*ledger.dropped, *self._log.proofs, *self._log.goodbyes}
         return self._terms.peers - left - self._attendance.silent(heard_within, now)
+
+    def _has_game_to_watch(self, ledger: Ledger, shunning: set[int], now: float) -> bool:
+        """Hearing a player is not enough: those it dropped relay only its heartbeats."""
+        grace, beats = self._terms.grace, self._attendance.heartbeats
+        playing = self.playing(ledger, grace, now) - shunning
+        if any(peer not in beats or beats[peer].head in self._log.nodes for peer in playing):
+            self._cut_off_since = now
+        return bool(playing) and now - max(self._cut_off_since, self.waiting_since) < 2 * grace
 
     def _overdue(self, due: Due, waited: float, now: float) -> float:
         terms, attendance = self._terms, self._attendance

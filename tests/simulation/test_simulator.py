@@ -21,6 +21,14 @@ def test_peers_that_void_a_game_name_the_same_cheats_whatever_else_they_hold():
     assert {(result.ending, result.audit) for result in results} == {("void", "incomplete")}
 
 
+def test_a_spectator_gives_up_on_a_player_that_it_hears_but_cannot_follow():
+    assert simulate(14536).machines[-1].fate == "stranded"
+
+
+def test_a_peer_that_resumes_a_finished_game_is_not_blamed():
+    assert any(machine.life and machine.result for machine in simulate(6265).players)
+
+
 def test_a_seed_repeats_exactly():
     first, second = ([machine.disk for machine in simulate(7).machines] for _ in range(2))
     assert first == second
