@@ -11,7 +11,7 @@ from shithead_lan.game.moves import Blind, Chance, Nominate, PickUp, Play, Prepa
 from shithead_lan.store.rules_files import load_rules, preset
 from shithead_lan.table import intents
 from shithead_lan.table.intents import Choose
-from shithead_lan.table.scene import DropVote, Happened, Hint
+from shithead_lan.table.scene import DropVote, Happened, Hint, Refused, Said
 from shithead_lan.ui.screen.canvas import Canvas
 from shithead_lan.ui.screen.pacer import Pacer
 from shithead_lan.ui.screen.palette import FELT
@@ -226,3 +226,16 @@ def test_any_keys_and_clicks_only_ever_send_legal_moves(rules, seats):
             table.others_move()
     page.tick()
     assert page.present.scene.result == table.results[0]
+
+
+@pytest.mark.parametrize("scene", [PREPARING, TURN], ids=["preparing", "playing"])
+@under_asyncio
+async def test_a_scene_that_crossed_with_my_move_does_not_ask_for_it_again(scene):
+    async with sitting_at(evening := Still(scene)) as screen:
+        await screen.press("enter")
+        await screen.show(evening, replace(scene, news=(Said("Bo", "hurry up"),)))
+        await screen.press("enter")
+        assert len(await screen.heard(evening)) == 1
+        await screen.show(evening, replace(scene, news=(Refused("Not that."),)))
+        await screen.press("enter")
+        assert len(await screen.heard(evening)) == 2

@@ -34,6 +34,7 @@ class Present:
         self.called_on = False
         # Notices from before there was a table. A quick deal would sweep them out of the log.
         self.warnings: list[Told] = []
+        self._answered: Scene | None = None
 
     def receive(self, scene: Scene) -> None:
         self.newest = scene
@@ -58,10 +59,20 @@ class Present:
 
     def chose(self) -> None:
         """Nothing more can be chosen until the table has answered."""
-        self.scene = replace(self.scene, legal=())
+        self._answered, self.scene = self.scene, replace(self.scene, legal=())
         self.selection = Selection()
 
+    def _without_answered_decision(self, scene: Scene) -> Scene:
+        """A scene that crossed with my choice on its way would ask for it again."""
+        is_refused = any(isinstance(news, Refused) for news in scene.news)
+        answered = self._answered
+        if answered and scene.legal and not (is_refused or is_new_decision(answered, scene)):
+            return replace(scene, legal=())
+        self._answered = None
+        return scene
+
     def _enter(self, scene: Scene) -> None:
+        scene = self._without_answered_decision(scene)
         if is_new_decision(self.scene, scene):
             self.remark, self.called_on = None, True
         elif self.scene.legal and not scene.legal:
