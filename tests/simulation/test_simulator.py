@@ -25,6 +25,13 @@ def test_a_spectator_gives_up_on_a_player_that_it_hears_but_cannot_follow():
     assert simulate(14536).machines[-1].fate == "stranded"
 
 
+def test_a_staller_alone_on_its_side_of_a_split_holds_up_nobody_but_a_spectator():
+    assert [bool(machine.result) for machine in simulate(18895).machines if machine.honest] == [
+        True,
+        False,
+    ]
+
+
 def test_a_peer_that_resumes_a_finished_game_is_not_blamed():
     assert any(machine.life and machine.result for machine in simulate(6265).players)
 

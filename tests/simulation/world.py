@@ -137,14 +137,9 @@ class World:
                 self.invariants.check_blame(machine)
             if machine.is_up and machine.result and self._has_lingered(machine):
                 self.goodbye(machine)
-        # A spectator with only cheats left to watch can be kept waiting.
-        watching = any(m.peer and not (m.result or m.secrets) for m in self.machines) and all(
-            m.honest or any(other.honest and other.result for other in self.players)
-            for m in self.players
-        )
         if (
             self.now <= self.calm_at
-            or watching
+            or any(map(self._is_owed_an_ending, self.machines[len(self.players) :]))
             or any(m.honest and m.is_playing for m in self.machines)
         ):
             waited = self.now - max(self.calm_at, self._progress_at)
@@ -152,6 +147,14 @@ class World:
             self.after(_TICK_SECONDS, self._tick)
         else:
             self.stop()
+
+    def _is_owed_an_ending(self, spectator):
+        """One with only cheats left to watch, on its side of a split, can be kept waiting."""
+        if spectator.peer is None or spectator.result:
+            return False
+        honest = [m for m in self.players if m.honest]
+        can_end = honest == self.players or any(m.result for m in honest)
+        return can_end and any(m.number not in spectator.peer.ledger.dropped for m in honest)
 
     def _has_lingered(self, machine):
         # Half of them quit as soon as they may, and the others stay for the next game.
