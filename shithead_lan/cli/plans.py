@@ -11,7 +11,7 @@ from shithead_lan.errors import BadUsage, Failure
 from shithead_lan.game.cards import MOST_SEATS
 from shithead_lan.net.plan import Goal, Join, Open, Plan
 from shithead_lan.store.identity import last_name, remember_name
-from shithead_lan.store.journal import Network, resumable_games
+from shithead_lan.store.journal import Network, Unfinished, resumable_games
 from shithead_lan.store.rules_files import load_rules
 from shithead_lan.table.messages import Settings
 from shithead_lan.text import printable, quoted, tidy
@@ -65,7 +65,8 @@ def to_join(seats: Seats, table: str | None, reach: Reach) -> Plan:
     return _plan(Join(table), seats, reach)
 
 
-def to_resume(seats: Seats, interface: str | None) -> Plan:
+def latest_unfinished() -> tuple[Unfinished, list[str]]:
+    """The game, and warnings about any that could not be read."""
     warnings: list[str] = []
     games = resumable_games(warnings.append)
     if not games:
@@ -73,8 +74,12 @@ def to_resume(seats: Seats, interface: str | None) -> Plan:
             "There is no unfinished game to resume. Start one with `shithead-lan play` or `host`."
         )
         raise Failure("\n".join([*warnings, nothing]))
-    game, network = games[0], games[0].opening.network
-    plan = _plan(game, seats, Reach(interface or _same_interface(network)))
+    return games[0], warnings
+
+
+def to_resume(seats: Seats, interface: str | None) -> Plan:
+    game, warnings = latest_unfinished()
+    plan = _plan(game, seats, Reach(interface or _same_interface(game.opening.network)))
     attended = plan.attended and None in game.opening.bots
     return replace(plan, attended=attended, warnings=(*plan.warnings, *warnings))
 

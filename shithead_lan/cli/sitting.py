@@ -36,10 +36,9 @@ def sit(plan: Plan, face: Face) -> None:
         sit(_with_code(plan), face)
 
 
-def discard(plan: Plan, face: Face) -> None:
-    assert isinstance(plan.goal, Unfinished)
-    plan.goal.discard()
-    done = Notice(f"Forgot {plan.goal.description}.")
+def discard(game: Unfinished, face: Face) -> None:
+    game.discard()
+    done = Notice(f"Forgot {game.description}.")
     if face.json:
         print_json(done)
     else:

@@ -118,8 +118,9 @@ def resume(
     from shithead_lan.cli import plans, sitting
 
     face = Face(plain, ascii_only, as_json)
-    plan = plans.to_resume(plans.Seats(None, bot, (), False, bot_seconds, bot_log), interface)
     if discard:
-        sitting.discard(plan, face)
+        game, _ = plans.latest_unfinished()
+        sitting.discard(game, face)
     else:
-        sitting.sit(plan, face)
+        seats = plans.Seats(None, bot, (), False, bot_seconds, bot_log)
+        sitting.sit(plans.to_resume(seats, interface), face)

@@ -49,10 +49,11 @@ def test_discarding_a_game_removes_its_secrets(run, home):
     assert "no unfinished game" in ran.err
 
 
-def test_resuming_after_the_chosen_address_has_gone_asks_for_the_new_one(home):
+def test_resuming_after_the_chosen_address_has_gone_asks_for_the_new_one(run, home):
     fill(home)
     network = {"interface": "203.0.113.9", "port": 47474, "code": None, "peers": {}}
     change_first_line(home / "unfinished/game.jsonl", network=network)
     with pytest.raises(Failure, match=r"used --interface 203\.0\.113\.9.*resume --interface"):
         plans.to_resume(plans.Seats(None), None)
     assert plans.to_resume(plans.Seats(None), "127.0.0.1").interface == "127.0.0.1"
+    assert run("resume", "--discard").status == 0
