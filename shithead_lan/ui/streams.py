@@ -90,8 +90,6 @@ class Output:
         self._writer = threading.Thread(target=self._write_all, daemon=True)
 
     def __enter__(self) -> "Output":
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="replace")
         self._writer.start()
         return self
 
