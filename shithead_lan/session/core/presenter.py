@@ -189,7 +189,9 @@ class Presenter:
             fields |= self._decision_fields(fields["stage"] == "playing" and not person.autopilot)
         return Snapshot(
             table=lobby.settings.name,
+            table_id=table.id,
             join_command=self.join_command,
+            code=self.listening.code if self.listening else None,
             hosting=membership.hosting,
             starts_at=lobby.starts_at if self._game or not lobby.number else None,
             lobby=tuple(self._in_lobby(*seat, now) for seat in self._seat_infos(lobby.members)),

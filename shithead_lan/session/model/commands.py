@@ -1,11 +1,14 @@
 """What a person can ask for. A command that cannot be done is answered with `CommandRejected`."""
 
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 import msgspec
 
 from shithead_lan.game.moves import Move
 from shithead_lan.game.rules.model import Rules
+
+Shape: TypeAlias = Literal["rock", "paper", "scissors"]
+RequestId: TypeAlias = str | int
 
 
 class SubmitMove(msgspec.Struct, frozen=True):
@@ -22,6 +25,16 @@ class AlwaysJumpIn(msgspec.Struct, frozen=True):
     """Jump in and throw in whenever the rules allow, without being asked."""
 
     on: bool = True
+
+
+class Throw(msgspec.Struct, frozen=True):
+    """Throw for the deal, when the snapshot says `must_throw`."""
+
+    shape: Shape
+
+
+class GiveUp(msgspec.Struct, frozen=True):
+    """Lose this game now, and stay at the table."""
 
 
 class Say(msgspec.Struct, frozen=True):
@@ -100,6 +113,16 @@ class ReplaceHost(msgspec.Struct, frozen=True):
     """Vote, between games, that somebody else should host."""
 
 
+class HostAlone(msgspec.Struct, frozen=True):
+    """Stop waiting for a host who cannot be reached, when the snapshot says `can_host_alone`."""
+
+
+class AnswerNewcomer(msgspec.Struct, frozen=True):
+    """The host lets the snapshot's `newcomer` in, or turns them away."""
+
+    accept: bool
+
+
 class ReopenForOlder(msgspec.Struct, frozen=True):
     """The host moves the table to peer protocol 1, so that an older program can join."""
 
@@ -143,9 +166,30 @@ LobbyCommand: TypeAlias = (
     | SetMatch
     | AllowHints
     | ReplaceHost
+    | HostAlone
+    | AnswerNewcomer
     | ReopenForOlder
 )
 GameCommand: TypeAlias = (
-    SubmitMove | AlwaysJumpIn | AskForHint | Pause | WaitLonger | VoteToDrop | GoOn | LetBotFinish
+    SubmitMove
+    | Throw
+    | GiveUp
+    | AlwaysJumpIn
+    | AskForHint
+    | Pause
+    | WaitLonger
+    | VoteToDrop
+    | GoOn
+    | LetBotFinish
 )
-Command: TypeAlias = LobbyCommand | GameCommand | Say | LeaveTable
+PlainCommand: TypeAlias = LobbyCommand | GameCommand | Say | LeaveTable
+
+
+class Request(msgspec.Struct, frozen=True):
+    """A command that gets exactly one answer with this id: `CommandDone`, `Hint` or a refusal."""
+
+    id: RequestId
+    command: PlainCommand
+
+
+Command: TypeAlias = PlainCommand | Request

@@ -8,11 +8,13 @@ from typing import Literal, TypeAlias
 import msgspec
 
 from shithead_lan import limits
+from shithead_lan.game.cards import Rank
 from shithead_lan.game.dealer import Dealer
 from shithead_lan.game.events import Event
 from shithead_lan.game.moves import Move, Prepare
 from shithead_lan.game.rules.model import Rules
 from shithead_lan.game.view import View
+from shithead_lan.session.model.commands import RequestId, Shape
 from shithead_lan.session.model.standings import GameSummary, Standings
 from shithead_lan.table.log.result import Player as Player
 from shithead_lan.table.log.result import Result as Result
@@ -65,10 +67,11 @@ class Waiting(msgspec.Struct, frozen=True):
     away: they are not answering.   host: so is the host, between games.
     ready: the host has said start, or the others want a rematch, and these have not agreed.
     deal: their computer owes a step of the deal.   agreement: it owes its word on a drop.
-    prepare, move: they are choosing.
+    merge: the table is in two parts, which join when the game that these are playing is over.
+    throw, prepare, move: they are choosing.
     """
 
-    why: Literal["away", "host", "ready", "deal", "agreement", "prepare", "move"]
+    why: Literal["away", "host", "ready", "deal", "agreement", "merge", "throw", "prepare", "move"]
     names: tuple[str, ...]
     since: float
     until: float | None = None
@@ -123,6 +126,12 @@ class Dealt(msgspec.Struct, frozen=True):
     again: bool
 
 
+class Threw(msgspec.Struct, frozen=True):
+    """What each seat with a person in it threw for the deal. `Dealt` then says who deals."""
+
+    throws: tuple[tuple[int, Shape], ...]
+
+
 class Happened(msgspec.Struct, frozen=True):
     """Events of the game, as this seat saw them."""
 
@@ -155,11 +164,19 @@ class CommandRejected(msgspec.Struct, frozen=True):
     """Why the last command was not carried out, as a sentence."""
 
     text: str
+    id: RequestId | None = None
+
+
+class CommandDone(msgspec.Struct, frozen=True):
+    """The `Request` with this id was carried out."""
+
+    id: RequestId
 
 
 class Hint(msgspec.Struct, frozen=True):
     move: Move
     reason: str = ""
+    id: RequestId | None = None
 
 
 class RulesChanged(msgspec.Struct, frozen=True):
@@ -172,10 +189,12 @@ class RulesChanged(msgspec.Struct, frozen=True):
 SessionEvent: TypeAlias = (
     Listening
     | Dealt
+    | Threw
     | Happened
     | Finished
     | Said
     | Notice
+    | CommandDone
     | CommandRejected
     | Hint
     | RulesChanged
@@ -188,8 +207,11 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True):
     # What is being searched for or waited on, in words, when there is nothing else to show.
     status: str = ""
     table: str = ""
+    table_id: str = ""
     # What others type to join. None when playing with no network.
     join_command: str | None = None
+    # A private table's code. It is not in `join_command`, since a command line is no secret.
+    code: str | None = None
     hosting: bool = False
     # The game starts by itself when this many seats are taken.
     starts_at: int | None = None
@@ -205,6 +227,10 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True):
     must_accept: bool = False
     proposal: Proposal | None = None
     host_vote: HostVote | None = None
+    # The host is silent, and nobody else is here to take over. Ask: wait, or `HostAlone`?
+    can_host_alone: bool = False
+    # The name of an unknown player who, since somebody was removed, needs the host's yes.
+    newcomer: str | None = None
     sitting_out: bool = False
     can_take_seat: bool = False
     # Pauses, waits, matches, proposals, turning hints off and new house rules need protocol 2.
@@ -230,6 +256,10 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True):
     # Rises with each new choice that is put to the person, in `legal` or `jumps`.
     decision_id: int = 0
     suggested_prepare: Prepare | None = None
+    # The person is to `Throw` for the deal. At `move_by` this computer throws for them.
+    must_throw: bool = False
+    # The rank that the dealer has called. Whoever lays it first starts: see `jumps`.
+    race_for: Rank | None = None
     # What the person may lay out of turn just now, and need not.
     jumps: tuple[Move, ...] = ()
     always_jumps: bool = False
@@ -242,6 +272,7 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True):
     # Half of the table or more has vanished: ask whether to go on without them.
     cut_off: bool = False
     hold: Hold | None = None
+    can_give_up: bool = False
     can_pause: bool = False
     can_wait_longer: bool = False
     result: Result | None = None
