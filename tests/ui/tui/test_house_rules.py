@@ -75,7 +75,7 @@ def test_the_clock_for_an_absent_seat_counts_down_at_the_seat_and_in_the_bar():
 @pytest.mark.parametrize("seed", range(7))
 def test_a_game_under_random_rules_is_drawn_with_cards_and_settles(seed):
     dice, seats = random.Random(seed), 2 + seed
-    drawn = replace(random_rules(dice, protocol=2, seats=seats), stalemate_after=10)
+    drawn = replace(random_rules(dice, seats=seats), stalemate_after=10)
     film, still = Film(ascii=True), Film(pace=0, ascii=True)
     for snapshot, _ in zip(random_game(drawn, seats, seed), range(60), strict=False):
         film.receive(snapshot)

@@ -51,7 +51,6 @@ ONE_KEY = [
         "new host",
         commands.ReplaceHost(),
     ),
-    (replace(LOBBY, older_caller=True), "u", "older versions", commands.ReopenForOlder()),
 ]
 
 
@@ -76,7 +75,6 @@ async def test_each_control_has_a_key_and_a_way_that_needs_no_letter(snapshot, k
             "t down right down left down right enter",
             [commands.AllowHints(False), commands.SetTurnLimit(60), commands.SetGrace(180)],
         ),
-        (replace(LOBBY, protocol=1), "t right enter", [commands.SetTurnLimit(10)]),
         (GUEST, "e 3", [commands.SetRules(CHAOS)]),
         (GUEST, "e k enter", [commands.KeepRules("classic")]),
         (TURN, "+ f - z w y", [commands.Say("Nice one!"), commands.Say("Ouch!")]),

@@ -25,7 +25,6 @@ ANSWERS = {
         ("accept", "y", "Accept the proposed rules"),
         ("decline", "n", "Decline the proposed rules"),
         ("new host", "h", "Vote for a new host"),
-        ("reopen", "u", "Let older versions in"),
         ("sit", "i", "Take a seat"),
     ]
 }

@@ -107,7 +107,7 @@ def _table_settings(snapshot: Snapshot) -> list[_Setting]:
     hints = _Setting("Hints", snapshot.hints, [True, False], _on_or_off, commands.AllowHints)
     turn = _Setting("Turn limit", limit, [None, 10, 20, 30, 60], _duration, commands.SetTurnLimit)
     hold = _Setting("Hold a seat for", grace, [30, 60, 90, 180, 300], _duration, commands.SetGrace)
-    return [*[games, hints] * (snapshot.protocol > 1), turn, *[hold] * bool(snapshot.join_command)]
+    return [games, hints, turn, hold] if snapshot.join_command else [games, hints, turn]
 
 
 def _match_words(games: int | None) -> str:

@@ -176,11 +176,10 @@ class LobbyPane(CanvasView, can_focus=True):
 
         name = partial(self._ask, "Keep them as", keep, NAME_CHARACTERS, rules.name)
         rows = [Row("Keep a copy…", "for tables of your own", name, "k")]
-        if may_choose := snapshot.hosting or snapshot.protocol > 1:
-            file = Row("A rules file…", "", partial(self._ask, "Path", self._use_rules), "f")
-            others = rule_set_rows(self._folder, self._use_rules)
-            rows = [editor_row(self._edit_rules), *rows, file, Row(""), *others]
-        notes = ["What you choose is put to the host."] * (may_choose and not snapshot.hosting)
+        file = Row("A rules file…", "", partial(self._ask, "Path", self._use_rules), "f")
+        others = rule_set_rows(self._folder, self._use_rules)
+        rows = [editor_row(self._edit_rules), *rows, file, Row(""), *others]
+        notes = [] if snapshot.hosting else ["What you choose is put to the host."]
         self.app.push_screen(ChoiceDialog(f"Rules: {rules.name}", rows, notes))
 
     def _edit_rules(self) -> None:
