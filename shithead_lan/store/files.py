@@ -23,7 +23,8 @@ _Result = TypeVar("_Result")
 
 _VERSION = 1
 _OWNER_ONLY = 0o600
-_RETRIES, _RETRY_SECONDS = 10, 0.03
+_RETRIES = 10
+_RETRY_SECONDS = 0.03
 _CHECK_FOLDER = "Check that folder, or set SHITHEAD_LAN_HOME to another."
 _DAMAGE = (ValueError, RecursionError, msgspec.MsgspecError)
 
@@ -134,12 +135,39 @@ def place_for(folder: Path, stem: str, data: bytes) -> Path:
 
 def append_shared(path: Path, data: bytes) -> None:
     """Add whole lines to a file that other terminals may be adding to at the same moment."""
+    # Windows appends by seeking and then writing, so two writers can overwrite each other.
+    with waiting_for(path), open_to_append(path) as file:
+        write_all(file, data, sync=True)
+
+
+@contextmanager
+def waiting_for(path: Path) -> Iterator[None]:
+    """Have a file to oneself until the block ends, once any other terminal has done with it."""
     import filelock
 
-    # Windows appends by seeking and then writing, so two writers can overwrite each other.
-    lock = filelock.FileLock(path.with_suffix(".lock"))
-    with writing(path), lock, open_to_append(path) as file:
-        write_all(file, data, sync=True)
+    make_folder(path.parent)
+    with writing(path), filelock.FileLock(path.with_suffix(".lock")):
+        yield
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[bool]:
+    """Mark a file as in use until the block ends. Gives False if another terminal has done so."""
+    import filelock
+
+    make_folder(path.parent)
+    lock = filelock.FileLock(path.with_suffix(".lock"), thread_local=False)
+    with writing(path), suppress(filelock.Timeout):
+        lock.acquire(blocking=False)
+    try:
+        yield lock.is_locked
+    finally:
+        lock.release()
+
+
+def is_locked(path: Path) -> bool:
+    with locked(path) as was_free:
+        return not was_free
 
 
 def open_to_append(path: Path) -> BinaryIO:

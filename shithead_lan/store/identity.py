@@ -1,16 +1,16 @@
 """Who this peer is: a key that stays the same from run to run, and the name last used.
 
-A second terminal with the same data folder finds the first key in use, and takes the next.
+A second terminal with the same data folder finds the first key in use, and takes the next. An
+offline game meets nobody, so it borrows the first key and leaves it free for a table.
 """
 
 import getpass
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from itertools import count
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
 
-import filelock
 import msgspec
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
@@ -37,24 +37,29 @@ class Identity(NamedTuple):
 
 
 @contextmanager
-def claim_identity(warn: Callable[[str], None], but: Collection[int] = ()) -> Iterator[Identity]:
-    """The first identity that no other terminal is using."""
-    for number in (number for number in count(1) if number not in but):
-        with _locked(number) as is_free:
+def claim_identity(
+    warn: Callable[[str], None], but: Collection[int] = (), *, offline: bool = False
+) -> Iterator[Identity]:
+    """The first identity that no other terminal is using at a table."""
+    for number in count(1):
+        if number in but:
+            continue
+        with _claimed(number, offline) as is_free:
+            if not is_free:
+                continue
             try:
-                signer = (_read_key(number) or _make_key(number)) if is_free else None
+                signer = _read_key(number) or _make_key(number)
             except files.Unusable as unusable:
                 warn(files.skipped(files.shown(_path(number)), unusable))
                 continue
-            if signer:
-                yield Identity(number, signer)
-                return
+            yield Identity(number, signer)
+            return
 
 
 @contextmanager
-def reclaim_identity(number: int, key: str) -> Iterator[Identity]:
+def reclaim_identity(number: int, key: str, *, offline: bool = False) -> Iterator[Identity]:
     """The identity that began a game, for only that one can go on with it."""
-    with _locked(number) as is_free:
+    with _claimed(number, offline) as is_free:
         if not is_free:
             raise Failure("That game's key is in use in another terminal. Close that one first.")
         signer = None
@@ -69,15 +74,15 @@ def reclaim_identity(number: int, key: str) -> Iterator[Identity]:
 
 
 def is_in_use(number: int) -> bool:
-    with _locked(number) as is_free:
-        return not is_free
+    return files.is_locked(_path(number))
 
 
 def last_name(warn: Callable[[str], None]) -> str:
     """The name last used, or else the login name."""
     name = ""
     try:
-        name = profile.name if (profile := files.read(_profile_path(), _Profile)) else ""
+        profile = files.read(_profile_path(), _Profile)
+        name = profile.name if profile else ""
     except files.Unusable as unusable:
         warn(files.skipped(files.shown(_profile_path()), unusable))
     with suppress(OSError, KeyError, ImportError):
@@ -86,7 +91,8 @@ def last_name(warn: Callable[[str], None]) -> str:
 
 
 def remember_name(name: str, warn: Callable[[str], None]) -> None:
-    path, profile = _profile_path(), _Profile(1, name)
+    path = _profile_path()
+    profile = _Profile(1, name)
     try:
         if files.read(path, _Profile) != profile:
             files.write_whole(path, msgspec.json.encode(profile) + b"\n")
@@ -102,28 +108,24 @@ def _path(number: int) -> Path:
     return files.home() / "identities" / f"{number}.json"
 
 
-@contextmanager
-def _locked(number: int) -> Iterator[bool]:
-    """Whether the lock was free. If so, it is held until the block ends."""
-    path = _path(number).with_suffix(".lock")
-    files.make_folder(path.parent)
-    lock = filelock.FileLock(path, thread_local=False)
-    with files.writing(path), suppress(filelock.Timeout):
-        lock.acquire(blocking=False)
-    try:
-        yield lock.is_locked
-    finally:
-        lock.release()
+def _claimed(number: int, offline: bool) -> AbstractContextManager[bool]:
+    return nullcontext(True) if offline else files.locked(_path(number))
 
 
 def _read_key(number: int) -> Signer | None:
-    if (stored := files.read(_path(number), _KeyFile)) is None:
+    stored = files.read(_path(number), _KeyFile)
+    if stored is None:
         return None
     return Signer(Ed25519PrivateKey.from_private_bytes(bytes.fromhex(stored.private_key)))
 
 
 def _make_key(number: int) -> Signer:
-    key = Ed25519PrivateKey.generate()
-    stored = _KeyFile(1, key.private_bytes_raw().hex())
-    files.write_whole(_path(number), msgspec.json.encode(stored) + b"\n")
-    return Signer(key)
+    # Two terminals that start at the same moment must not each make a key for this number.
+    with files.waiting_for(_path(number).with_name("new")):
+        signer = _read_key(number)
+        if signer:
+            return signer
+        key = Ed25519PrivateKey.generate()
+        stored = _KeyFile(1, key.private_bytes_raw().hex())
+        files.write_whole(_path(number), msgspec.json.encode(stored) + b"\n")
+        return Signer(key)
