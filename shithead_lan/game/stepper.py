@@ -160,7 +160,7 @@ def _check_keys(request: dict[str, object]) -> None:
 def jumps_in(referee: Referee, position: Position) -> list[JumpIn]:
     return [
         JumpIn(seat, jump.cards)
-        for seat in (position.in_from(0) if referee.rules.jump_in else ())
+        for seat in sorted(referee.jumpers(position))
         for jump in referee.jumps(position, seat)
     ]
 

@@ -10,10 +10,10 @@ from collections.abc import Iterable, Sequence
 from shithead_lan.game import events as ev
 from shithead_lan.game.cards import RANK_OF, Card, Rank
 from shithead_lan.game.events import Event, Place
-from shithead_lan.game.moves import Blind, Jump, Move, Nominate, PickUp, Play, Prepare
+from shithead_lan.game.moves import Blind, IllegalMove, Jump, Move, Nominate, PickUp, Play, Prepare
 from shithead_lan.game.position import Ending, Position, Seat
 from shithead_lan.game.referee import opening
-from shithead_lan.game.referee.jumps import check_jump, legal_jumps
+from shithead_lan.game.referee.jumps import check_jump, is_open_to_jumps, legal_jumps
 from shithead_lan.game.referee.legality import check_move, legal_moves
 from shithead_lan.game.rules.model import Rules
 from shithead_lan.game.rules.powers import Trait, powers_with
@@ -54,6 +54,56 @@ class Referee:
         for seat in position.seats:
             seat.hand.sort(key=self.book.order)
             seat.face_up.sort(key=self.book.order)
+
+    def choices(self, position: Position, seat: int) -> list[Move]:
+        """What a seat can be asked to choose from, in its turn or out of it. Empty if nothing.
+
+        Out of turn, the last choice is the `Jump()` that declines.
+        """
+        if seat == position.turn:
+            return self.legal(position)
+        jumps = self.jumps(position, seat)
+        return [*jumps, Jump()] if jumps else []
+
+    def jumpers(self, position: Position) -> list[int]:
+        """The seats that could jump in, in the order of play after the seat to move."""
+        if position.turn is None or not is_open_to_jumps(self.book, position):
+            return []
+        others = position.in_from(position.turn)[1:][:: position.direction]
+        return [seat for seat in others if self.jumps(position, seat)]
+
+    def act(
+        self,
+        position: Position,
+        seat: int,
+        move: Move,
+        *,
+        offer_throw_in: bool = False,
+        record: list[Move] | None = None,
+    ) -> list[Event]:
+        """Make one of a seat's `choices`, in its turn or out of it. An IllegalMove changes nothing.
+
+        With `offer_throw_in`, the turn waits if the seat draws a card that it could throw in. That
+        looks at the drawn cards, so it is only for games in which every card has its face.
+        `record` gains the moves with which `apply` or `jump_in` would do just the same.
+        """
+        made = [move]
+        if seat != position.turn:
+            if type(move) is not Jump:
+                raise IllegalMove("it is not your turn")
+            events = self.jump_in(position, seat, move.cards)
+        elif not (offer_throw_in and self.rules.throw_in):
+            events = self.apply(position, move)
+        else:
+            made = [self.with_hold(move)]
+            events = self.apply(position, made[0])
+            if position.phase == "throw_in" and self.legal(position) == [Jump()]:
+                events += self.apply(position, Jump())
+                # A play that held in vain is the same as one that never held.
+                made = [Play(move.cards)] if type(move) is Play else [move, Jump()]
+        if record is not None:
+            record += made
+        return events
 
     def legal(self, position: Position) -> list[Move]:
         return legal_moves(self.book, position)
