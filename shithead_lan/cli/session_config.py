@@ -10,7 +10,6 @@ from shithead_lan import limits
 from shithead_lan.cli.options import chosen_rules
 from shithead_lan.errors import BadUsage, Failure
 from shithead_lan.game.cards import MOST_SEATS
-from shithead_lan.game.rules.compare import why_protocol_2
 from shithead_lan.game.rules.model import Rules
 from shithead_lan.session.config import HostMode, JoinMode, Mode, ResumeMode, SessionConfig
 from shithead_lan.session.core.lobby_commands import milliseconds
@@ -41,7 +40,6 @@ class TableOptions(NamedTuple):
     games: int | None = None
     grace_seconds: float = limits.GRACE_SECONDS
     turn_seconds: float | None = None
-    protocol: int = limits.PEER_PROTOCOL
 
 
 class NetworkOptions(NamedTuple):
@@ -147,10 +145,8 @@ def _opening(config: SessionConfig, options: TableOptions) -> HostMode:
         grace_ms=milliseconds("--grace-seconds", options.grace_seconds),
         turn_ms=None if turn is None else milliseconds("--turn-seconds", turn),
     )
-    if options.protocol == 1 and (why := why_protocol_2(settings.rules)):
-        raise BadUsage(f"{why} Choose other rules, or leave out --protocol 1.")
     games = options.games or (None if config.attended else 1)
-    return HostMode(settings, options.players, games, protocol=1 if options.protocol == 1 else 2)
+    return HostMode(settings, options.players, games)
 
 
 def _code(network: NetworkOptions) -> str | None:

@@ -6,7 +6,7 @@ import typer
 
 from shithead_lan.cli import options as o
 from shithead_lan.cli.output_mode import OutputMode
-from shithead_lan.limits import BOT_SECONDS, GRACE_SECONDS, OLDEST_PEER_PROTOCOL, PEER_PROTOCOL
+from shithead_lan.limits import BOT_SECONDS, GRACE_SECONDS
 
 
 def play(
@@ -53,15 +53,6 @@ def host(
         float, typer.Option(metavar="S", help="How long a seat is held for someone cut off.")
     ] = GRACE_SECONDS,
     turn_seconds: o.TurnSeconds = None,
-    protocol: Annotated[
-        int,
-        typer.Option(
-            metavar="N",
-            min=OLDEST_PEER_PROTOCOL,
-            max=PEER_PROTOCOL,
-            help="With 1, older versions can join, and newer features are off.",
-        ),
-    ] = PEER_PROTOCOL,
     watch: o.Watch = False,
     bot: o.Bot = None,
     bot_seconds: o.BotSeconds = BOT_SECONDS,
@@ -79,7 +70,7 @@ def host(
     config = session_config.to_host(
         session_config.SeatOptions(name, bot, add_bot or (), watch, bot_seconds, bot_log),
         session_config.TableOptions(
-            rules, settings or (), table, players, games, grace_seconds, turn_seconds, protocol
+            rules, settings or (), table, players, games, grace_seconds, turn_seconds
         ),
         session_config.NetworkOptions(interface, port, code, private),
     )

@@ -280,13 +280,6 @@ def _lobby_alerts(snapshot: Snapshot) -> Iterator[Prompt]:
         replace = Offer("new host", "vote for a new host", commands.ReplaceHost())
         text, why = f"{vote.host} has not started the game", _votes(vote.votes, vote.needed)
         yield Prompt(text, why, tone="twist", offers=() if vote.mine else (replace,))
-    if snapshot.older_caller and snapshot.hosting:
-        reopen = Offer("reopen", "let them in", commands.ReopenForOlder())
-        text, why = (
-            "Somebody with an older version tried to join",
-            "the table would lose pauses and matches",
-        )
-        yield Prompt(text, why, tone="twist", offers=(reopen,))
     seats = (_TAKE_SEAT,) * snapshot.can_take_seat
     if snapshot.sitting_out:
         yield Prompt("You are sitting this game out", tone="quiet", offers=seats)

@@ -46,7 +46,6 @@ _SPELLINGS: dict[str, Command | Ask] = {
     "sit out|watch": commands.SitOut(),
     "sit|sit down|sit in|take a seat|take seat": commands.TakeSeat(),
     "new host|replace host": commands.ReplaceHost(),
-    "reopen": commands.ReopenForOlder(),
     "accept": commands.AnswerProposal(True),
     "decline": commands.AnswerProposal(False),
     "always jump|always jump in|always jump on": commands.AlwaysJumpIn(),

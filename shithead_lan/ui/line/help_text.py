@@ -32,7 +32,6 @@ For the host
   turn limit 30          the seconds for a move, or off
   grace 90               the seconds for which a seat is held
   hints on, hints off    allow hints, or not
-  reopen                 let in somebody who has an older version
 Reactions
   {", ".join(REACTIONS)}""".splitlines()
 

@@ -81,7 +81,6 @@ ALERTS = {
     ),
     "Waiting for Bo to deal.": replace(QUIET, waiting=Waiting("deal", ("Bo",), 100)),
     'Type "new host"': replace(GUEST, host_vote=HostVote("Bo", 1, 2, False)),
-    'Type "reopen" to let them in.': replace(LOBBY, older_caller=True),
     'Type "sit" to take a seat.': replace(GUEST, can_take_seat=True),
 }
 
