@@ -4,10 +4,13 @@ They give reasons, never sentences: the session puts them into words.
 """
 
 from collections.abc import Callable
-from typing import Literal, NamedTuple, TypeAlias
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
 from shithead_lan.game.events import Event
 from shithead_lan.table.log.node import Node
+
+_Result = TypeVar("_Result")
 
 HostChange: TypeAlias = Literal["left", "silent", "voted_out", "merged"]
 Closing: TypeAlias = Literal[
@@ -41,6 +44,17 @@ class Compute(NamedTuple):
     """Slow arithmetic, to run in another thread. Call `Table.computed` when it is done."""
 
     job: Callable[[], object]
+
+
+@dataclass(frozen=True, eq=False)
+class Later(Generic[_Result]):
+    """Slow work. Run `job` in another thread, then call `then` with its result and the time.
+
+    The job changes nothing. `then` is an input like any other, so poll for effects after it.
+    """
+
+    job: Callable[[], _Result]
+    then: Callable[[_Result, float], None]
 
 
 class Advanced(NamedTuple):
@@ -93,6 +107,7 @@ Effect: TypeAlias = (
     | Save
     | HangUp
     | Compute
+    | Later[Any]
     | Advanced
     | Suspected
     | ChatReceived

@@ -10,7 +10,7 @@ from shithead_lan.game.referee import Referee
 from shithead_lan.game.rules.compare import why_protocol_2
 from shithead_lan.game.rules.decks import check_deal, deck_for
 from shithead_lan.game.rules.parser import BadRules, check_rules
-from shithead_lan.table.log.result import Player
+from shithead_lan.table.log.outcome import Player
 from shithead_lan.table.wire import codec
 from shithead_lan.table.wire.codec import InvalidMessage
 from shithead_lan.table.wire.messages import Member, SeatOffer, Settings, Start

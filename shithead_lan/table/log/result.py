@@ -1,49 +1,15 @@
 """How a game ended: the same at every peer that played it to the end."""
 
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING
 
-import msgspec
+from shithead_lan.table.log.outcome import Audit, Player, Result
 
-from shithead_lan.game.position import Ending
-
-if TYPE_CHECKING:  # Scores and front ends read results without loading the cryptography.
+if TYPE_CHECKING:
     from shithead_lan.table.log.log import Log
     from shithead_lan.table.log.node import Node
     from shithead_lan.table.log.state import LogState
 
-Audit: TypeAlias = Literal["clean", "incomplete", "failed"]
-
-
-class Player(msgspec.Struct, frozen=True):
-    """`id` stays the same from game to game and from table to table."""
-
-    name: str
-    id: str
-    bot: bool
-
-
-class Result(msgspec.Struct, frozen=True):
-    """Seats are numbers, and `ranking` is best first (empty for a void game).
-
-    `it` is the seat that takes the title: a cheat's if one was named before the last move, and
-    otherwise the last, unless too few peers stand behind the result.
-    `findings` says in words what each cheat did. `time` is the start, in Unix seconds.
-    """
-
-    game: int
-    id: str
-    time: int
-    table: str
-    rules: str
-    players: tuple[Player, ...]
-    ranking: tuple[int, ...]
-    ending: Ending
-    it: int | None
-    departed: tuple[int, ...]
-    cheated: tuple[int, ...]
-    findings: tuple[str, ...]
-    audit: Audit
-    head: str
+__all__ = ["Audit", "Player", "Result", "has_majority", "result_of"]
 
 
 def result_of(log: "Log", head: "Node") -> Result:

@@ -1,18 +1,7 @@
 """What becomes of the title for a peer that will not see the end of its game."""
 
-import msgspec
-
-from shithead_lan.table.log.result import Player
+from shithead_lan.table.log.outcome import Forfeit
 from shithead_lan.table.replica.replica import Replica
-
-
-class Forfeit(msgspec.Struct, frozen=True):
-    """`players` are the leaver's own, and `it` is the id of the one who must rank last, if any."""
-
-    id: str
-    time: int
-    players: tuple[Player, ...]
-    it: str | None
 
 
 def forfeit_of(peer: Replica, key: str, *, said_goodbye: bool) -> Forfeit | None:

@@ -7,8 +7,23 @@ import msgspec
 from shithead_lan.deal.deck import Proven
 from shithead_lan.deal.denial_proof import Denial
 from shithead_lan.game.moves import Jump, Move, Play
+from shithead_lan.game.position import Ending
+from shithead_lan.limits import MOST_SEATS
 
 Signature: TypeAlias = Annotated[str, msgspec.Meta(pattern="^[0-9a-f]{128}$", max_length=128)]
+_Hash: TypeAlias = Annotated[str, msgspec.Meta(pattern="^[0-9a-f]{64}$", max_length=64)]
+_Seat: TypeAlias = Annotated[int, msgspec.Meta(ge=0, lt=MOST_SEATS)]
+_Seats: TypeAlias = Annotated[tuple[_Seat, ...], msgspec.Meta(max_length=MOST_SEATS)]
+
+
+class Outcome(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """What each `show` signs. `ranking` is best first, and `loser` takes the title."""
+
+    game: _Hash
+    ranking: _Seats
+    ending: Ending
+    departed: _Seats
+    loser: _Seat
 
 
 class _Step(
