@@ -46,8 +46,11 @@ Observe: TypeAlias = Callable[[], Observation]
 Hear: TypeAlias = Callable[[], Sequence[Event]]
 
 
-def carry_on() -> None:
+def no_checkpoint() -> None:
     """The Checkpoint of a player that has its thread to itself."""
+
+
+carry_on = no_checkpoint
 
 
 def choices(referee: Referee, position: Position, seat: int) -> list[Move]:
@@ -84,8 +87,9 @@ class Strategy:
     # The last of them is then the `Jump()` that declines. The caller holds its plays for it.
     takes_jumps = False
 
-    def __init__(self, pause: Checkpoint = carry_on) -> None:
-        self._pause = pause
+    def __init__(self, checkpoint: Checkpoint = no_checkpoint) -> None:
+        self._checkpoint = checkpoint
+        self._pause = checkpoint
 
     def greet(self) -> None:
         """Get ready to play, at first and again after a fault. May raise Faulted."""
@@ -96,7 +100,7 @@ class Strategy:
         raise NotImplementedError
 
     def choose(self, legal: Sequence[Move], idle: int, look: Observe) -> Move:
-        """A legal move, or Faulted. A view is dear to build, so only `look` builds one."""
+        """A legal move, or Faulted. A view is slow to build, so only `look` builds one."""
         raise NotImplementedError
 
     def end(self, ranking: Sequence[int], ending: Ending, hear: Hear) -> None:

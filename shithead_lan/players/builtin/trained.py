@@ -1,84 +1,132 @@
-"""The built-in bots `expert` and `master`, which share one trained network."""
+"""The built-in bots `steady`, `expert` and `master`, which share one trained network.
+
+`master` plays as well as it can. The two below it fall short as people do: they forget cards,
+they do not think ahead, and some of their moves are made by habit.
+"""
 
 import math
 import time
 from collections.abc import Sequence
 from random import Random
 
+from msgspec.structs import replace
+
+from shithead_lan.game.cards import Card
 from shithead_lan.game.known_first import known_first
 from shithead_lan.game.moves import Move
 from shithead_lan.game.referee import Referee
 from shithead_lan.game.view import View
-from shithead_lan.players.base import Checkpoint, Observe, Strategy, carry_on
-from shithead_lan.players.builtin.baseline import RESTLESS_AFTER
+from shithead_lan.players.base import Checkpoint, Observation, Observe, Strategy, no_checkpoint
+from shithead_lan.players.builtin.baseline import RESTLESS_AFTER, Greedy
 from shithead_lan.players.builtin.decisions import distinct
 from shithead_lan.players.builtin.greedy_rivals import GreedyRivals
 from shithead_lan.players.builtin.network import NOT_LAST, shipped_weights, utility
 from shithead_lan.players.builtin.search import ROUNDS, Ranked, Search, Weighed, shortlist
 
-_EXPERT_ROUNDS = 1
 _SHARE_OF_TIME = 0.7
 
 
-class Expert(Strategy):
-    """Plays the network's first choice, with a short search once the stock is empty.
+class _Trained(Strategy):
+    """What the levels share: the network, and a way out of a game that goes round in circles."""
 
-    After a search, its note has each move's chance.
-    """
-
-    name = "expert"
     takes_jumps = True
 
-    def __init__(self, pause: Checkpoint = carry_on) -> None:
-        super().__init__(pause)
+    def __init__(self, checkpoint: Checkpoint = no_checkpoint) -> None:
+        super().__init__(checkpoint)
         self._weights = shipped_weights()
 
     def start(
         self, referee: Referee, game: int, seat: int, players: Sequence[str], seed: int
     ) -> None:
-        self._referee, self._dice = referee, Random(seed)
-        greedy = GreedyRivals(referee, seed)
-        self._search = Search(referee, self._weights, self._dice, self._pause, greedy)
+        self._referee = referee
+        self._rng = Random(seed)
+        rivals = GreedyRivals(referee, seed)
+        self._search = Search(referee, self._weights, self._rng, self._checkpoint, rivals)
 
-    def choose(self, legal: Sequence[Move], idle: int, look: Observe) -> Move:
-        began, self.note = time.monotonic(), ""
-        observation = look()
-        view, move = observation.view, legal[0]
-        self._search.tracker.hear(observation.events)
-        if len(distinct(legal)) > 1:
-            ranked = self._search.rank(view, legal)
-            if self._dice.random() < idle / RESTLESS_AFTER / 4 - 0.25:
-                move = self._any_of(ranked, idle)
-            else:
-                move = self._best_of(ranked, view, began + observation.seconds * _SHARE_OF_TIME)
-        return known_first(self._referee.book, view, move)
-
-    def _rounds(self, view: View) -> int:
-        return 0 if view.stock_count else _EXPERT_ROUNDS
-
-    def _best_of(self, ranked: list[Ranked], view: View, deadline: float) -> Move:
-        candidates, worth = shortlist(ranked), utility(self._referee.rules)
-        rounds = self._rounds(view) if len(candidates) > 1 else 0
-        if not (
-            rounds and (weighed := self._search.race(view, candidates, worth, rounds, deadline))
-        ):
-            return ranked[0].move
-        self.note = "Chance of not coming last: " + ", ".join(map(_in_brief, weighed))
-        return weighed[0].move
+    def _is_restless(self, idle: int) -> bool:
+        """Never true up to RESTLESS_AFTER idle moves, and always true from five times as many."""
+        return self._rng.random() < (idle / RESTLESS_AFTER - 1) / 4
 
     def _any_of(self, ranked: list[Ranked], idle: int) -> Move:
-        """A game that goes round in circles needs dice, and wilder ones the longer it does."""
+        """A random move. The longer the game has been idle, the less it favours good ones."""
         odds = [math.exp(each.log_odds * RESTLESS_AFTER / idle) for each in ranked]
-        return self._dice.choices(ranked, odds)[0].move
+        return self._rng.choices(ranked, odds)[0].move
 
 
-class Master(Expert):
-    """Searches for longer, and from the first move."""
+class _Forgetful(_Trained):
+    """Plays the network's first choice for the cards that it remembers, or else by habit."""
+
+    # How many it remembers of the cards last burned, and of those last picked up by each seat.
+    memory: int
+    # The share of its moves that it makes as `greedy` would.
+    habit: float
+
+    def start(
+        self, referee: Referee, game: int, seat: int, players: Sequence[str], seed: int
+    ) -> None:
+        super().start(referee, game, seat, players, seed)
+        self._greedy = Greedy()
+        self._greedy.start(referee, game, seat, players, seed)
+
+    def choose(self, legal: Sequence[Move], idle: int, look: Observe) -> Move:
+        view = look().view
+        if len(distinct(legal)) == 1:
+            move = legal[0]
+        elif self._rng.random() < self.habit:
+            move = self._greedy.choose(legal, idle, look)
+        else:
+            ranked = self._search.rank(self._remembered(view), legal)
+            move = self._any_of(ranked, idle) if self._is_restless(idle) else ranked[0].move
+        return known_first(self._referee.book, view, move)
+
+    def _remembered(self, view: View) -> View:
+        seats = tuple(replace(seat, known=self._latest(seat.known)) for seat in view.seats)
+        return replace(view, seats=seats, burned=self._latest(view.burned))
+
+    def _latest(self, cards: tuple[Card, ...]) -> tuple[Card, ...]:
+        return cards[-self.memory :] if self.memory else ()
+
+
+class Steady(_Forgetful):
+    name = "steady"
+    memory = 0
+    habit = 0.3
+
+
+class Expert(_Forgetful):
+    name = "expert"
+    memory = 4
+    habit = 0.05
+
+
+class Master(_Trained):
+    """Counts every card, and searches. After a search, its note has each move's chance."""
 
     name = "master"
 
-    def _rounds(self, view: View) -> int:
-        return ROUNDS
+    def choose(self, legal: Sequence[Move], idle: int, look: Observe) -> Move:
+        self.note = ""
+        observation = look()
+        self._search.tracker.hear(observation.events)
+        move = legal[0]
+        if len(distinct(legal)) > 1:
+            move = self._think(observation, legal, idle)
+        return known_first(self._referee.book, observation.view, move)
+
+    def _think(self, observation: Observation, legal: Sequence[Move], idle: int) -> Move:
+        deadline = time.monotonic() + observation.seconds * _SHARE_OF_TIME
+        ranked = self._search.rank(observation.view, legal)
+        if self._is_restless(idle):
+            return self._any_of(ranked, idle)
+        candidates = shortlist(ranked)
+        if len(candidates) == 1:
+            return ranked[0].move
+        worth = utility(self._referee.rules)
+        weighed = self._search.race(observation.view, candidates, worth, ROUNDS, deadline)
+        if not weighed:
+            return ranked[0].move
+        self.note = "Chance of not coming last: " + ", ".join(map(_in_brief, weighed))
+        return weighed[0].move
 
 
 def _in_brief(weighed: Weighed) -> str:
