@@ -4,6 +4,8 @@ Snapshots and their events go in, and sentences or checked moves come out. Nothi
 state, but for `session_handle` (the latest snapshot) and `stdio` (the streams).
 
     wording                    the game and the table in sentences
+    actions, offered           everything that a player can do, and when
+    situation                  yes-or-no questions about a snapshot
     prompts                    what the table is waiting for, and the answers on offer
     move_parser, move_choice   from typed words or chosen cards to a legal move
     glyphs, terminal, stdio    from text to the terminal

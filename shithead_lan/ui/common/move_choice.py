@@ -13,7 +13,7 @@ from shithead_lan.game.rules.rulebook import rulebook_for
 from shithead_lan.game.view import View, imagine
 from shithead_lan.session.model.commands import Command, SubmitMove
 from shithead_lan.session.model.snapshot import Happened, Snapshot
-from shithead_lan.ui.common.wording.status_text import is_paused
+from shithead_lan.ui.common.situation import is_paused
 
 TOO_LATE = "Too late to jump in: somebody else moved first."
 

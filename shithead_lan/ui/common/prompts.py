@@ -4,17 +4,20 @@ Every front end shows these words, and adds only its own keys.
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
+from shithead_lan.game.cards import Rank
 from shithead_lan.game.moves import Blind, Jump, Nominate, PickUp
 from shithead_lan.game.rules.compare import changes
 from shithead_lan.game.view import View
 from shithead_lan.session.model import commands
-from shithead_lan.session.model.snapshot import Hold, Snapshot, Waiting
+from shithead_lan.session.model.snapshot import Hold, Proposal, Snapshot, Waiting
 from shithead_lan.text import counted, listed
-from shithead_lan.ui.common.glyphs import COUNT_WORDS
+from shithead_lan.ui.common.actions import ACTIONS, Action
+from shithead_lan.ui.common.glyphs import COUNT_WORDS, rank_plural
 from shithead_lan.ui.common.move_choice import most_cards
-from shithead_lan.ui.common.wording.narrator import ANYTHING, Narrator, Tone, bot_is_finishing
+from shithead_lan.ui.common.situation import between_games, bot_is_finishing, is_counting_down
+from shithead_lan.ui.common.wording.narrator import ANYTHING, Narrator, Tone
 from shithead_lan.ui.common.wording.status_text import (
     BOT_FINISHED,
     BOT_FINISHES,
@@ -27,11 +30,15 @@ from shithead_lan.ui.common.wording.status_text import (
 
 
 class Offer(NamedTuple):
-    """One answer to a prompt. `word` is what is typed for it, and `label` follows "to"."""
+    """One answer to a prompt. `label` follows "to"."""
 
-    word: str
+    action: Action
     label: str
-    command: commands.Command
+    command: commands.PlainCommand
+
+    @property
+    def word(self) -> str:
+        return self.action.name
 
 
 class Prompt(NamedTuple):
@@ -60,39 +67,51 @@ class Prompt(NamedTuple):
 
 
 _CLOCK_SLACK_SECONDS = 2
-_WAIT = Offer("wait", "wait longer", commands.WaitLonger())
-_GO_ON_ALONE = Offer("go on", "go on without the others", commands.GoOn())
-_TAKE_SEAT = Offer("sit", "take a seat", commands.TakeSeat())
 _AWAITED = {
     "away": "to come back",
     "host": "to come back",
     "ready": "to be ready",
     "deal": "to deal",
     "agreement": "to agree who has left",
+    "merge": "to finish a game",
+    "throw": "to throw for the deal",
     "prepare": "to choose face-up cards",
 }
 
 
+def _offer(snapshot: Snapshot, name: str, label: str) -> tuple[Offer, ...]:
+    """The action of this name as an answer, or no answer if it is not on offer."""
+    action = ACTIONS[name]
+    assert action.command is not None
+    return (Offer(action, label, action.command),) if action.offered(snapshot) else ()
+
+
 def prompt_for(snapshot: Snapshot, narrator: Narrator | None = None) -> Prompt:
     """The one thing that the table is doing or waiting for."""
-    narrator, view = narrator or Narrator.of(snapshot), snapshot.view
+    narrator = narrator or Narrator.of(snapshot)
+    view = snapshot.view
+    waiting = snapshot.waiting
     if snapshot.stage == "searching":
         return Prompt(snapshot.status.rstrip("."))
     if snapshot.hold and snapshot.hold.kind == "pause":
-        return _hold(snapshot.hold)
+        return _hold(snapshot, snapshot.hold)
     if snapshot.legal and view:
         return Prompt(*_my_move(snapshot, view, narrator), mine=True, until=snapshot.move_by)
+    if snapshot.must_throw:
+        return _my_throw(snapshot)
     if snapshot.connection == "offline":
         return Prompt("You are offline", tone="bad")
     if snapshot.cut_off:
         return Prompt(MAYBE_OVER.rstrip("."), tone="bad")
-    if absent := waiting_for_absent(snapshot):
+    absent = waiting_for_absent(snapshot)
+    if absent:
         return absent
-    if snapshot.stage in ("lobby", "over"):
-        if snapshot.waiting and snapshot.waiting.why == "deal":
-            return _waiting(snapshot.waiting)
-        until = snapshot.waiting.until if snapshot.waiting else None
-        return Prompt(lobby_status(snapshot).rstrip("."), until=until)
+    if waiting and waiting.why in ("merge", "throw"):
+        return _waiting(waiting)
+    if between_games(snapshot):
+        if waiting and waiting.why == "deal":
+            return _waiting(waiting)
+        return Prompt(lobby_status(snapshot).rstrip("."), until=waiting.until if waiting else None)
     if snapshot.stage == "dealing" or view is None:
         progress = narrator.shuffle(snapshot).rstrip(".")
         again = Prompt("Dealing the stock and face-down cards again", progress)
@@ -105,22 +124,34 @@ def waiting_for_absent(snapshot: Snapshot) -> Prompt | None:
     waiting = snapshot.waiting
     if waiting and waiting.why in ("away", "host", "agreement"):
         return _waiting(waiting)
-    if seat := absentee(snapshot):
+    seat = absentee(snapshot)
+    if seat:
         return Prompt(f"Waiting for {seat.name} to come back", until=seat.held_until)
     return None
 
 
 def _waiting(waiting: Waiting) -> Prompt:
     who = listed(waiting.names) or "the others"
-    who = f"the host, {who}," if waiting.why == "host" else who
-    return Prompt(f"Waiting for {who} {_AWAITED[waiting.why]}", until=waiting.until)
+    if waiting.why == "host":
+        who = f"the host, {who},"
+    why = "the table joins up again after it" if waiting.why == "merge" else ""
+    return Prompt(f"Waiting for {who} {_AWAITED[waiting.why]}", why, until=waiting.until)
+
+
+def _my_throw(snapshot: Snapshot) -> Prompt:
+    offers: tuple[Offer, ...] = ()
+    for shape in get_args(commands.Shape):
+        offers += _offer(snapshot, shape, f"throw {shape}")
+    text = "Rock, paper, scissors for the deal"
+    return Prompt(text, mine=True, until=snapshot.move_by, offers=offers)
 
 
 def _my_move(snapshot: Snapshot, view: View, narrator: Narrator) -> tuple[str, str]:
     demand, why = narrator.demand(view)
     match snapshot.legal[0]:
         case _ if view.phase == "prepare":
-            if (count := snapshot.rules.table_cards) == 1:
+            count = snapshot.rules.table_cards
+            if count == 1:
                 return "Choose one card to lie face up", "it is played after your hand"
             cards = f"{COUNT_WORDS[count]} cards"
             return f"Choose {cards} to lie face up", "they are played after your hand"
@@ -146,6 +177,8 @@ def _their_move(snapshot: Snapshot, view: View, narrator: Narrator) -> Prompt:
         return Prompt("Game over")
     if waiting and waiting.why in ("prepare", "deal") and not waiting.includes_me:
         return _waiting(waiting)
+    if snapshot.race_for:
+        return Prompt(_race(snapshot, snapshot.race_for))
     if view.phase != "play" or view.turn is None:
         return Prompt(narrator.waiting_for(view).rstrip("."))
     demand, why = narrator.demand(view)
@@ -155,11 +188,17 @@ def _their_move(snapshot: Snapshot, view: View, narrator: Narrator) -> Prompt:
     return Prompt(f"{narrator.who(view.turn)} to play {demand}", why, until=until)
 
 
+def _race(snapshot: Snapshot, rank: Rank) -> str:
+    return f"The dealer calls {rank_plural(snapshot.rules, rank)}: the first to lay one starts"
+
+
 def alerts(snapshot: Snapshot, narrator: Narrator | None = None) -> list[Prompt]:
     """Everything else that the person should know or may answer just now, most urgent first."""
-    if snapshot.connection == "offline":  # All the rest is stale, and no answer would arrive.
+    if snapshot.connection == "offline":
+        # All the rest is stale, and no answer to it would arrive.
         text = "You are offline. Check your Wi-Fi; this reconnects by itself"
-        return [Prompt(text, tone="bad", offers=(_GO_ON_ALONE,) * snapshot.cut_off)]
+        offers = _go_on_alone(snapshot) if snapshot.cut_off else ()
+        return [Prompt(text, tone="bad", offers=offers + _host_alone(snapshot))]
     return [
         *_connection_alerts(snapshot),
         *_game_alerts(snapshot, narrator or Narrator.of(snapshot)),
@@ -172,36 +211,33 @@ def alerts_and_waits(snapshot: Snapshot, narrator: Narrator | None = None) -> li
     reachable = snapshot.connection != "offline" and not snapshot.cut_off
     absent = waiting_for_absent(snapshot) if reachable else None
     rest = alerts(snapshot, narrator)
-    if absent and (more_time := _more_time(snapshot)) in rest:
+    more_time = _more_time(snapshot)
+    if absent and more_time in rest:
         rest.remove(more_time)
         absent = absent._replace(offers=more_time.offers)
-    return [*filter(None, [absent or _slow_wait(snapshot)]), *rest]
-
-
-def is_counting_down(snapshot: Snapshot) -> bool:
-    """Whether the host has said start, and some are not ready."""
-    waiting = snapshot.waiting
-    return bool(waiting and waiting.why == "ready" and waiting.until and not snapshot.starts_at)
+    wait = absent or _slow_wait(snapshot)
+    return [wait, *rest] if wait else rest
 
 
 def _slow_wait(snapshot: Snapshot) -> Prompt | None:
     waiting = snapshot.waiting
-    if waiting and waiting.why == "ready" and waiting.until and waiting.includes_me:
-        ready = Offer("ready", "be dealt in", commands.Rematch())
-        offers = () if snapshot.must_accept else (ready,)
+    if snapshot.must_throw:
+        return _my_throw(snapshot)
+    if waiting is None:
+        return None
+    if waiting.why == "ready" and waiting.until and waiting.includes_me:
+        offers = () if snapshot.must_accept else _offer(snapshot, "ready", "be dealt in")
         return Prompt("The game is about to start", mine=True, until=waiting.until, offers=offers)
-    if waiting and is_counting_down(snapshot):
-        start = Offer("start", "start without them", commands.StartGame())
-        return _waiting(waiting)._replace(offers=(start,) * snapshot.hosting)
-    is_dealing_on = waiting and waiting.why == "deal" and snapshot.stage == "playing"
-    return _waiting(waiting) if waiting and is_dealing_on and waiting.names else None
+    if is_counting_down(snapshot):
+        return _waiting(waiting)._replace(offers=_offer(snapshot, "start", "start without them"))
+    is_dealing_on = waiting.why == "deal" and snapshot.stage == "playing" and waiting.names
+    return _waiting(waiting) if is_dealing_on or waiting.why == "merge" else None
 
 
 def new_alerts(last: Snapshot, snapshot: Snapshot, *, aloud: bool = False) -> list[Prompt]:
     """Those of `alerts_and_waits` that are worth saying again. A clock that runs down is not."""
-    before, now = (
-        alerts_and_waits(each, Narrator.of(each, aloud=aloud)) for each in (last, snapshot)
-    )
+    before = alerts_and_waits(last, Narrator.of(last, aloud=aloud))
+    now = alerts_and_waits(snapshot, Narrator.of(snapshot, aloud=aloud))
     return [alert for alert in now if not any(_is_same(alert, old) for old in before)]
 
 
@@ -211,48 +247,68 @@ def _is_same(alert: Prompt, old: Prompt) -> bool:
 
 
 def _connection_alerts(snapshot: Snapshot) -> Iterator[Prompt]:
-    waits = (_WAIT,) * snapshot.can_wait_longer
-    if vote := snapshot.vote_against_me:
+    wait = _offer(snapshot, "wait", "wait longer")
+    vote = snapshot.vote_against_me
+    if vote:
         text = "Make your move: the others can vote to go on without you"
         yield Prompt(text, _votes(vote.votes, vote.needed), mine=True, tone="bad")
     if snapshot.cut_off:
         text = f"{out_of_reach(snapshot)} {MAYBE_OVER.rstrip('.')}"
-        yield Prompt(text, mine=True, tone="bad", offers=(*waits, _GO_ON_ALONE))
+        yield Prompt(text, mine=True, tone="bad", offers=wait + _go_on_alone(snapshot))
+    elif snapshot.can_host_alone:
+        text = "Nobody else can be reached. Wait, and this reconnects by itself"
+        yield Prompt(text, mine=True, tone="bad", offers=_host_alone(snapshot))
     elif snapshot.connection == "unsure":
         text = "Nobody else can be reached. It may be your connection or theirs"
-        yield Prompt(text, tone="bad", offers=waits)
-    elif waits:
+        yield Prompt(text, tone="bad", offers=wait)
+    elif wait:
         yield _more_time(snapshot)
     if snapshot.hold:
-        yield _hold(snapshot.hold)
+        yield _hold(snapshot, snapshot.hold)
+
+
+def _go_on_alone(snapshot: Snapshot) -> tuple[Offer, ...]:
+    return _offer(snapshot, "go on", "go on without the others")
+
+
+def _host_alone(snapshot: Snapshot) -> tuple[Offer, ...]:
+    return _offer(snapshot, "host", "host the table yourself")
 
 
 def _more_time(snapshot: Snapshot) -> Prompt:
     away = [seat.name for seat in snapshot.seats or snapshot.lobby if seat.presence == "away"]
-    return Prompt(f"{listed(away) or 'Somebody'} may need more time", tone="twist", offers=(_WAIT,))
+    text = f"{listed(away) or 'Somebody'} may need more time"
+    return Prompt(text, tone="twist", offers=_offer(snapshot, "wait", "wait longer"))
 
 
-def _hold(hold: Hold) -> Prompt:
+def _hold(snapshot: Snapshot, hold: Hold) -> Prompt:
     did = "paused the game" if hold.kind == "pause" else "asked to wait longer"
-    label = f"{'' if hold.mine else 'vote to '}end the {hold.kind}"
+    label = f"end the {hold.kind}" if hold.mine else f"vote to end the {hold.kind}"
     return Prompt(
         f"{'You' if hold.mine else hold.by} {did}",
         f"{_votes(hold.votes, hold.needed)} to end it" if hold.votes else "",
         until=hold.until,
         tone="twist",
-        offers=() if hold.voted and not hold.mine else (Offer("go on", label, commands.GoOn()),),
+        offers=_offer(snapshot, "go on", label),
     )
 
 
 def _game_alerts(snapshot: Snapshot, narrator: Narrator) -> Iterator[Prompt]:
     if snapshot.jumps:
         jump = most_cards(snapshot.jumps)
-        offer = Offer("jump", narrator.move(jump), commands.SubmitMove(jump, snapshot.decision_id))
-        yield Prompt("You can make four of a kind", mine=True, tone="good", offers=(offer,))
-    if vote := snapshot.drop_vote:
+        command = commands.SubmitMove(jump, snapshot.decision_id)
+        if snapshot.race_for:
+            text = _race(snapshot, snapshot.race_for)
+            label = f"lay {narrator.cards(jump.cards)}"
+        else:
+            text = "You can make four of a kind"
+            label = narrator.move(jump)
+        yield Prompt(text, mine=True, tone="good", offers=(Offer(ACTIONS["jump"], label, command),))
+    vote = snapshot.drop_vote
+    if vote:
         name = snapshot.seats[vote.seat].name
-        drop = Offer("drop", f"vote to go on without {name}", commands.VoteToDrop())
-        text, offers = f"{name} is keeping the table waiting", () if vote.mine else (drop,)
+        offers = _offer(snapshot, "drop", f"vote to go on without {name}")
+        text = f"{name} is keeping the table waiting"
         yield Prompt(text, _votes(vote.votes, vote.needed), tone="twist", offers=offers)
     if bot_is_finishing(snapshot):
         text = BOT_FINISHED if snapshot.stage == "over" else BOT_FINISHES
@@ -261,30 +317,38 @@ def _game_alerts(snapshot: Snapshot, narrator: Narrator) -> Iterator[Prompt]:
 
 def _lobby_alerts(snapshot: Snapshot) -> Iterator[Prompt]:
     if snapshot.must_accept:
-        accept = Offer("ready", "accept and be dealt in", commands.Rematch())
+        offers = _offer(snapshot, "ready", "accept and be dealt in")
         text = "The host has changed the rules or settings"
-        yield Prompt(text, mine=True, tone="twist", offers=(accept,))
-    if (proposal := snapshot.proposal) and snapshot.hosting:
-        offers = (
-            Offer("accept", "use them", commands.AnswerProposal(True)),
-            Offer("decline", "keep these", commands.AnswerProposal(False)),
-        )
-        text = f"{proposal.by} proposes other rules: {proposal.rules.name}"
-        details = tuple(changes(snapshot.next_rules, proposal.rules))
-        yield Prompt(text, mine=True, tone="twist", offers=offers, details=details)
-    elif proposal:
-        who = "You have" if proposal.mine else f"{proposal.by} has"
-        details = tuple(changes(snapshot.next_rules, proposal.rules))
-        yield Prompt(f"{who} proposed other rules. The host decides", tone="quiet", details=details)
-    if vote := snapshot.host_vote:
-        replace = Offer("new host", "vote for a new host", commands.ReplaceHost())
-        text, why = f"{vote.host} has not started the game", _votes(vote.votes, vote.needed)
-        yield Prompt(text, why, tone="twist", offers=() if vote.mine else (replace,))
-    seats = (_TAKE_SEAT,) * snapshot.can_take_seat
+        yield Prompt(text, mine=True, tone="twist", offers=offers)
+    if snapshot.newcomer is not None:
+        offers = _offer(snapshot, "let in", "let them in")
+        offers += _offer(snapshot, "turn away", "keep them out")
+        text = f"{snapshot.newcomer} asks to join"
+        why = "new to this table, and somebody was removed"
+        yield Prompt(text, why, mine=True, tone="twist", offers=offers)
+    if snapshot.proposal:
+        yield _proposal(snapshot, snapshot.proposal)
+    vote = snapshot.host_vote
+    if vote:
+        offers = _offer(snapshot, "new host", "vote for a new host")
+        text = f"{vote.host} has not started the game"
+        yield Prompt(text, _votes(vote.votes, vote.needed), tone="twist", offers=offers)
+    seat = _offer(snapshot, "sit", "take a seat")
     if snapshot.sitting_out:
-        yield Prompt("You are sitting this game out", tone="quiet", offers=seats)
-    elif seats:
-        yield Prompt("You are watching, and a seat is free", tone="quiet", offers=seats)
+        yield Prompt("You are sitting this game out", tone="quiet", offers=seat)
+    elif seat:
+        yield Prompt("You are watching, and a seat is free", tone="quiet", offers=seat)
+
+
+def _proposal(snapshot: Snapshot, proposal: Proposal) -> Prompt:
+    details = tuple(changes(snapshot.next_rules, proposal.rules))
+    if not snapshot.hosting:
+        who = "You have" if proposal.mine else f"{proposal.by} has"
+        text = f"{who} proposed other rules. The host decides"
+        return Prompt(text, tone="quiet", details=details)
+    offers = _offer(snapshot, "accept", "use them") + _offer(snapshot, "decline", "keep these")
+    text = f"{proposal.by} proposes other rules: {proposal.rules.name}"
+    return Prompt(text, mine=True, tone="twist", offers=offers, details=details)
 
 
 def _votes(votes: int, needed: int) -> str:

@@ -10,8 +10,8 @@ import trio
 from shithead_lan.errors import Failure, Stopped
 from shithead_lan.session.model.commands import Command, LeaveTable
 from shithead_lan.session.model.snapshot import Snapshot
+from shithead_lan.ui.common.situation import in_game
 from shithead_lan.ui.common.terminal import RunSession
-from shithead_lan.ui.common.wording.status_text import in_game
 
 _GOODBYE_SECONDS = 5
 _MOST_COMMANDS_WAITING = 64

@@ -1,139 +1,110 @@
-"""Reading a typed line: a command if it starts with one, or else a move."""
+"""Reading a typed line: an action if it starts with one, or else a move."""
 
 import re
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from shithead_lan.game.moves import IllegalMove
 from shithead_lan.game.rules.parser import BadRules, with_settings
 from shithead_lan.session.model import commands
-from shithead_lan.session.model.commands import Command
+from shithead_lan.session.model.commands import PlainCommand
 from shithead_lan.session.model.snapshot import Snapshot
 from shithead_lan.text import quoted
+from shithead_lan.ui.common.actions import ACTIONS, Action
 from shithead_lan.ui.common.move_parser import is_jump, read_move, read_seat
 from shithead_lan.ui.common.prompts import alerts_and_waits
-from shithead_lan.ui.common.wording.status_text import REACTIONS, names_in_lobby
+from shithead_lan.ui.common.situation import between_games
+from shithead_lan.ui.common.wording.status_text import names_in_lobby
 
 
 class LookAt(NamedTuple):
     seat: int
 
 
-# What a front end answers by itself, without troubling the table.
-Ask: TypeAlias = (
-    Literal["help", "more", "rules", "table", "hand", "pile", "status", "scores", "quit"] | LookAt
-)
+# What a front end does by itself, without troubling the table. Text is the name of an action.
+Ask: TypeAlias = str | LookAt
 
-_SPELLINGS: dict[str, Command | Ask] = {
-    "|table|look": "table",
-    "hand|my hand|cards|my cards": "hand",
-    "pile|top|stock": "pile",
-    "status|who|turn": "status",
-    "scores|score|standings": "scores",
-    "help|?": "help",
-    "help more|more": "more",
-    "rules|powers": "rules",
-    "quit|exit": "quit",
-    "leave": commands.LeaveTable(),
-    "bot": commands.LetBotFinish(),
-    "hint": commands.AskForHint(),
-    "start": commands.StartGame(),
-    "again|rematch|ready": commands.Rematch(),
-    "add": commands.AddBot("greedy"),
-    "drop": commands.VoteToDrop(),
-    "go on|resume|unpause|continue": commands.GoOn(),
-    "pause": commands.Pause(),
-    "wait|wait longer": commands.WaitLonger(),
-    "sit out|watch": commands.SitOut(),
-    "sit|sit down|sit in|take a seat|take seat": commands.TakeSeat(),
-    "new host|replace host": commands.ReplaceHost(),
-    "accept": commands.AnswerProposal(True),
-    "decline": commands.AnswerProposal(False),
-    "always jump|always jump in|always jump on": commands.AlwaysJumpIn(),
-    "always jump off|always jump in off": commands.AlwaysJumpIn(False),
-    **{word: commands.Say(text) for word, text in REACTIONS.items()},
-}
-_WORDS = {word: meant for words, meant in _SPELLINGS.items() for word in words.split("|")}
-_AFTER_A_GAME: dict[str, Command | Ask] = {
-    **dict.fromkeys(("y", "yes", "r"), commands.Rematch()),
-    "n": "quit",
-    "no": "quit",
-    "q": "quit",
-}
+_BY_WORD = {word: action for action in ACTIONS.values() for word in action.words}
+_AFTER_A_GAME = {"y": "ready", "yes": "ready", "r": "ready", "n": "quit", "no": "quit", "q": "quit"}
+_THROWS = {"r": "rock", "p": "paper", "s": "scissors"}
 _TABLE_SETTING = re.compile(r"(?:set )?(turn[ _-]?limit|grace|match|hints)\b ?=? ?(.*)")
 _KEEP_RULES = re.compile(r"(?i)(?:keep|save) rules\b ?(.*)")
 _AMOUNT = re.compile(r"([0-9]{1,6}(?:\.[0-9]+)?) ?(?:s|secs?|seconds?|(m|mins?|minutes?))?")
 _NEXT_SETTING = re.compile(r"\s+(?=[^\s=]+\s*=)")
 _OFF = ("off", "no", "none", "false")
-# Commands that mean something only in the moment, so that waiting for a turn would spoil them.
-_URGENT = (commands.Pause, commands.WaitLonger, commands.AlwaysJumpIn, commands.Say)
+
+
+def named_action(snapshot: Snapshot, line: str) -> Action | None:
+    """The action that the whole line stands for just now, if it needs no argument."""
+    whole = _whole(line)
+    if snapshot.stage == "over":
+        whole = _AFTER_A_GAME.get(whole, whole)
+    if snapshot.must_throw:
+        whole = _THROWS.get(whole, whole)
+    # A guest who has been shown new rules accepts them by being ready.
+    if snapshot.must_accept and whole == "accept":
+        whole = "ready"
+    return _BY_WORD.get(whole)
 
 
 def needs_no_decision(line: str, snapshot: Snapshot) -> bool:
     """Whether a piped line can be used now, although there is nothing to decide."""
-    word, rest = _split(line)
-    if word in ("help", "quit", "exit", "leave", "stay", "bot"):
+    word, _ = _split(line)
+    action = named_action(snapshot, line)
+    piped = action.piped if action else "in turn"
+    if piped == "at once" or word == "stay":
         return True
     if snapshot.stage == "searching":
         return False
-    whole = _whole(word, rest)
-    meant = _WORDS.get(whole)
-    if word in ("say", "rules") or meant == "status" or isinstance(meant, _URGENT):
+    if piped == "at a table" or word in ("say", "rules"):
         return True
-    if snapshot.rules.jump_in and is_jump(line):
+    if (snapshot.rules.jump_in or snapshot.jumps) and is_jump(line):
         return True
-    if _accepts_changes(snapshot, meant) or meant in _on_offer(snapshot):
+    offers = (offer for alert in alerts_and_waits(snapshot) for offer in alert.offers)
+    if any(offer.action is action for offer in offers):
         return True
-    if is_command(line) or isinstance(meant, commands.LobbyCommand):
-        # "again" and "start" that are piped in ahead wait for their moment.
-        in_turn = isinstance(meant, commands.Rematch | commands.StartGame)
-        is_held_up = isinstance(meant, commands.StartGame) and snapshot.waiting is not None
-        return snapshot.stage in ("lobby", "over") and (is_held_up or not in_turn)
-    return meant == "scores" and snapshot.stage in ("lobby", "over")
+    if action and isinstance(action.command, commands.Throw):
+        return snapshot.must_throw
+    is_held_up = action is ACTIONS["start"] and snapshot.waiting is not None
+    return between_games(snapshot) and (piped == "between games" or is_held_up or is_command(line))
 
 
 def is_command(line: str) -> bool:
     """Whether the line starts as a command that arranges the table does, well typed or not."""
-    word, rest = _split(line)
-    forms = (form.fullmatch(_whole(word, rest)) for form in (_TABLE_SETTING, _KEEP_RULES))
+    word, _ = _split(line)
+    forms = (form.fullmatch(_whole(line)) for form in (_TABLE_SETTING, _KEEP_RULES))
     return word in ("add", "remove", "set", "propose") or any(forms)
 
 
-def _on_offer(snapshot: Snapshot) -> list[Command]:
-    return [offer.command for alert in alerts_and_waits(snapshot) for offer in alert.offers]
-
-
-def _accepts_changes(snapshot: Snapshot, meant: Command | Ask | None) -> bool:
-    """From a guest who has been shown new rules, "accept" is the word for being ready."""
-    return snapshot.must_accept and meant == commands.AnswerProposal(True)
-
-
-def read_line(snapshot: Snapshot, line: str) -> Command | Ask:
+def read_line(snapshot: Snapshot, line: str) -> PlainCommand | Ask:
     """Raises IllegalMove with the reason if the line means nothing that can be done now."""
-    word, rest = _split(line)
-    whole = _whole(word, rest)
-    if whole in _WORDS:
-        return commands.Rematch() if _accepts_changes(snapshot, _WORDS[whole]) else _WORDS[whole]
-    if setting := _TABLE_SETTING.fullmatch(whole):
-        return _read_table_setting(setting[1], setting[2])
-    if keep := _KEEP_RULES.fullmatch(f"{word} {rest}"):
-        return commands.KeepRules(keep[1].removeprefix("as ").strip() or None)
-    if (command := _read_with_argument(snapshot, word, rest)) is not None:
-        return command
-    if snapshot.stage == "over" and whole in _AFTER_A_GAME:
-        return _AFTER_A_GAME[whole]
-    if snapshot.stage in ("lobby", "over"):
+    action = named_action(snapshot, line)
+    if action:
+        return action.name if action.command is None else action.command
+    meant = _read_with_argument(snapshot, line)
+    if meant is not None:
+        return meant
+    if between_games(snapshot):
         raise IllegalMove(f'{quoted(line)} is not a command; type "help" for the list')
     return commands.SubmitMove(read_move(snapshot, line), snapshot.decision_id)
 
 
-def _read_with_argument(snapshot: Snapshot, word: str, rest: str) -> Command | Ask | None:
+def _read_with_argument(snapshot: Snapshot, line: str) -> PlainCommand | Ask | None:
+    word, rest = _split(line)
+    setting = _TABLE_SETTING.fullmatch(_whole(line))
+    if setting:
+        return _read_table_setting(setting[1], setting[2])
+    keep = _KEEP_RULES.fullmatch(f"{word} {rest}")
+    if keep:
+        return commands.KeepRules(keep[1].removeprefix("as ").strip() or None)
     match word:
+        case "help":
+            return "help"
         case "say" if rest:
             return commands.Say(rest)
         case "say":
             raise IllegalMove('type your message after "say"')
         case "add":
-            return commands.AddBot(rest)
+            return commands.AddBot("greedy" if rest.lower() in ("", "bot", "a bot") else rest)
         case "rules" | "propose" if rest and (word == "rules" or "=" not in rest):
             return commands.SetRules(rest)
         case "set" | "propose":
@@ -146,20 +117,20 @@ def _read_with_argument(snapshot: Snapshot, word: str, rest: str) -> Command | A
     return None
 
 
-def _read_rule_changes(snapshot: Snapshot, text: str) -> Command:
+def _read_rule_changes(snapshot: Snapshot, text: str) -> PlainCommand:
     """A guest's changes add to those that they have already proposed."""
     if "=" not in text:
         raise IllegalMove("say what to change, as in: set 7=reverse, or set jump_in=yes")
     proposal = snapshot.proposal
     base = proposal.rules if proposal and proposal.mine else snapshot.next_rules
+    settings = _NEXT_SETTING.split(text) if text.count("=") > 1 else [text]
     try:
-        settings = _NEXT_SETTING.split(text) if text.count("=") > 1 else [text]
         return commands.SetRules(with_settings(base, settings))
     except BadRules as error:
         raise IllegalMove(str(error)) from None
 
 
-def _read_table_setting(key: str, value: str) -> Command:
+def _read_table_setting(key: str, value: str) -> PlainCommand:
     if key == "hints":
         if value not in (*_OFF, "on", "yes", "true"):
             raise IllegalMove('type "hints on" or "hints off"')
@@ -171,7 +142,8 @@ def _read_table_setting(key: str, value: str) -> Command:
         return commands.SetMatch(int(games[1]) if games else None)
     if key != "grace" and value in _OFF:
         return commands.SetTurnLimit(None)
-    if not (amount := _AMOUNT.fullmatch(value)):
+    amount = _AMOUNT.fullmatch(value)
+    if not amount:
         raise IllegalMove(f'type a number of seconds, as in "{key} 60"')
     seconds = float(amount[1]) * (60 if amount[2] else 1)
     return commands.SetGrace(seconds) if key == "grace" else commands.SetTurnLimit(seconds)
@@ -182,5 +154,5 @@ def _split(line: str) -> tuple[str, str]:
     return word.lower(), rest.strip()
 
 
-def _whole(word: str, rest: str) -> str:
-    return " ".join([word, *rest.lower().split()])
+def _whole(line: str) -> str:
+    return " ".join(line.strip().removeprefix("/").lower().split())

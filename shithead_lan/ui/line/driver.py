@@ -18,6 +18,7 @@ from shithead_lan.session.model.commands import (
 )
 from shithead_lan.session.model.snapshot import CommandRejected, Hint, Snapshot
 from shithead_lan.ui.common.session_handle import SessionHandle, failures_ungrouped, stop_signals
+from shithead_lan.ui.common.situation import in_game, wants_rematch_answer
 from shithead_lan.ui.common.stdio import (
     LONGEST_LINE,
     Input,
@@ -26,7 +27,6 @@ from shithead_lan.ui.common.stdio import (
     reading_in_the_background,
 )
 from shithead_lan.ui.common.terminal import RunSession
-from shithead_lan.ui.common.wording.status_text import in_game, wants_rematch_answer
 from shithead_lan.ui.line.command_parser import needs_no_decision
 
 _ANSWER_SECONDS = 30

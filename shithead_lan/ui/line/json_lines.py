@@ -25,9 +25,10 @@ from shithead_lan.session.model.standings import GameSummary
 from shithead_lan.text import tidy
 from shithead_lan.ui.common.move_choice import check_choice, is_new_decision, my_view
 from shithead_lan.ui.common.prompts import alerts_and_waits, new_alerts
+from shithead_lan.ui.common.situation import is_paused
 from shithead_lan.ui.common.stdio import Output
 from shithead_lan.ui.common.terminal import RunSession
-from shithead_lan.ui.common.wording.status_text import is_paused, seconds_until
+from shithead_lan.ui.common.wording.status_text import seconds_until
 from shithead_lan.ui.line import help_text
 from shithead_lan.ui.line import json_messages as lines
 from shithead_lan.ui.line.command_parser import LookAt, read_line
@@ -88,9 +89,8 @@ class JsonFrontend:
         match meant:
             case "quit":
                 return LeaveTable()
-            case "help" | "more":
-                now = [*help_text.moves_help(rules), *help_text.BETWEEN_GAMES]
-                self.say("\n".join([*now, *help_text.ANY_TIME, *help_text.MORE]))
+            case "help" | "help more":
+                self.say("\n".join(help_text.whole_help(rules)))
             case "rules":
                 self.say("\n".join(explain(rules)))
             case "table" | "hand" | "pile" | LookAt():
@@ -99,6 +99,8 @@ class JsonFrontend:
                 self._write(_status(snapshot))
             case "scores":
                 self._write(_standings(snapshot))
+            case str():
+                self._write(lines.RefusedLine(f'"{meant}" is only for the plain mode'))
             case _:
                 return meant
         return None

@@ -27,14 +27,13 @@ from shithead_lan.ui.common.move_choice import (
 )
 from shithead_lan.ui.common.move_parser import names_no_move
 from shithead_lan.ui.common.prompts import new_alerts
+from shithead_lan.ui.common.situation import in_game, is_paused
 from shithead_lan.ui.common.stdio import Output, as_text
 from shithead_lan.ui.common.terminal import DisplayOptions, RunSession
 from shithead_lan.ui.common.wording import result_text
 from shithead_lan.ui.common.wording.narrator import Narrator
 from shithead_lan.ui.common.wording.status_text import (
     hint_text,
-    in_game,
-    is_paused,
     rules_change_lines,
     tell_news,
 )

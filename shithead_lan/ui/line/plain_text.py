@@ -10,7 +10,8 @@ from shithead_lan.session.model.snapshot import (
     Snapshot,
 )
 from shithead_lan.text import listed
-from shithead_lan.ui.common.prompts import Prompt, alerts_and_waits, is_counting_down, prompt_for
+from shithead_lan.ui.common.prompts import Prompt, alerts_and_waits, prompt_for
+from shithead_lan.ui.common.situation import is_counting_down, wants_rematch_answer
 from shithead_lan.ui.common.wording import result_text
 from shithead_lan.ui.common.wording.narrator import Narrator
 from shithead_lan.ui.common.wording.status_text import (
@@ -18,7 +19,6 @@ from shithead_lan.ui.common.wording.status_text import (
     lobby_status,
     next_game_name,
     table_settings,
-    wants_rematch_answer,
 )
 from shithead_lan.ui.common.wording.table_text import seat_line, table_lines
 from shithead_lan.ui.line import game_text, help_text
@@ -90,10 +90,9 @@ def answer(snapshot: Snapshot, ask: Ask, narrator: Narrator) -> Iterable[str]:
     rules = snapshot.next_rules if between_games else snapshot.rules
     match ask:
         case "help":
-            now = help_text.BETWEEN_GAMES if between_games else help_text.moves_help(rules)
-            return [*how_to_play(rules), *now, *help_text.ANY_TIME]
-        case "more":
-            return help_text.MORE
+            return [*how_to_play(rules), *help_text.first_help(rules, between_games)]
+        case "help more":
+            return help_text.more_help(rules)
         case "quit":
             return [_QUIT.format("give up and rank last" if snapshot.join_command else "give up")]
         case "rules":

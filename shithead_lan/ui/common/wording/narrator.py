@@ -13,6 +13,7 @@ from shithead_lan.game.view import View
 from shithead_lan.session.model.snapshot import Dealt, Snapshot
 from shithead_lan.text import counted
 from shithead_lan.ui.common.glyphs import card_face, cards_aloud, rank_face, rank_plural
+from shithead_lan.ui.common.situation import bot_is_finishing
 from shithead_lan.ui.common.wording.demand_text import ANYTHING as ANYTHING
 from shithead_lan.ui.common.wording.demand_text import demand_of
 
@@ -29,11 +30,6 @@ class StyledText(NamedTuple):
     text: str
     tone: Tone = "plain"
     headline: str = ""
-
-
-def bot_is_finishing(snapshot: Snapshot) -> bool:
-    """Whether the person here has handed their seat to a bot, and so leaves after this game."""
-    return snapshot.autopilot and any(seat.mine and not seat.bot for seat in snapshot.seats)
 
 
 class Narrator:

@@ -22,13 +22,16 @@ from shithead_lan.session.model.snapshot import (
 )
 from shithead_lan.text import counted, listed
 from shithead_lan.ui.common.glyphs import with_faces
-from shithead_lan.ui.common.wording.narrator import Narrator, StyledText, bot_is_finishing
+from shithead_lan.ui.common.situation import in_game as in_game
+from shithead_lan.ui.common.situation import is_last_to_be_ready as is_last_to_be_ready
+from shithead_lan.ui.common.situation import is_paused as is_paused
+from shithead_lan.ui.common.situation import wants_rematch_answer as wants_rematch_answer
+from shithead_lan.ui.common.wording.narrator import Narrator, StyledText
 
 BOT_FINISHES = "A bot is playing for you. You leave when the game ends."
 BOT_FINISHED = "The bot has finished for you, so you are leaving."
 POINTS = "A point per player beaten; wins break ties."
 MAYBE_OVER = "The others may have finished without you."
-# Sent as chat, so that a peer of any version shows them.
 REACTIONS = {
     "nice": "Nice one!",
     "ouch": "Ouch!",
@@ -164,18 +167,6 @@ def lobby_status(snapshot: Snapshot) -> str:
     return f"Waiting for {host} to start the game."
 
 
-def wants_rematch_answer(snapshot: Snapshot) -> bool:
-    is_guest = snapshot.stage == "lobby" and not (snapshot.hosting or snapshot.must_accept)
-    staying = (snapshot.stage == "over" or is_guest) and not bot_is_finishing(snapshot)
-    return staying and any(seat.mine and not seat.ready for seat in snapshot.lobby)
-
-
-def is_last_to_be_ready(snapshot: Snapshot) -> bool:
-    """Whether other people are ready, and wait only for the person here."""
-    others = [seat for seat in snapshot.lobby if not seat.mine]
-    return bool(others) and all(seat.ready for seat in others) and not all(s.bot for s in others)
-
-
 def next_game_name(snapshot: Snapshot) -> str:
     """What somebody who plays again is asking for."""
     match = snapshot.standings.match
@@ -183,15 +174,3 @@ def next_game_name(snapshot: Snapshot) -> str:
         return "a rematch"
     goes_on = match.played < match.length
     return f"game {match.played + 1} of {match.length}" if goes_on else "a new match"
-
-
-def is_paused(snapshot: Snapshot) -> bool:
-    return snapshot.hold is not None and snapshot.hold.kind == "pause"
-
-
-def in_game(snapshot: Snapshot) -> bool:
-    """Whether leaving now would give up a seat that still has cards."""
-    view = snapshot.view
-    if view is None or view.seat is None or snapshot.stage not in ("dealing", "playing"):
-        return False
-    return view.seat not in view.out + view.departed
