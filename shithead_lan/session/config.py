@@ -7,7 +7,7 @@ from typing import TypeAlias
 from shithead_lan import limits
 from shithead_lan.store.journal import SavedGame
 from shithead_lan.store.tables import SavedTable
-from shithead_lan.table.wire.messages import ProtocolVersion, Settings
+from shithead_lan.table.wire.messages import Settings
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,6 @@ class HostMode:
     starts_at: int | None = None
     games: int | None = None
     offline: bool = False
-    protocol: ProtocolVersion = 2
 
 
 @dataclass(frozen=True)
@@ -56,3 +55,9 @@ class SessionConfig:
     code: str | None = None
     warnings: tuple[str, ...] = ()
     taken_identities: tuple[int, ...] = ()
+
+    @property
+    def is_offline(self) -> bool:
+        if isinstance(self.goal, ResumeMode):
+            return self.goal.opening.network is None
+        return isinstance(self.goal, HostMode) and self.goal.offline

@@ -3,27 +3,94 @@
 import time
 from collections.abc import Callable
 
-from shithead_lan.session.core import effects
+import trio
+
+from shithead_lan.errors import Failure
+from shithead_lan.game.rules.model import Rules
 from shithead_lan.session.model.snapshot import Finished
 from shithead_lan.session.model.standings import Standings
 from shithead_lan.session.scoring.keeper import ScoreKeeper
 from shithead_lan.session.scoring.standings import MatchPlan
-from shithead_lan.store import files, tables
+from shithead_lan.store import files, saved_rules, tables
 from shithead_lan.store.identity import Identity
 from shithead_lan.store.journal import Journal, Network, Opening, SavedGame
 from shithead_lan.store.records import save_record
-from shithead_lan.store.saved_rules import remember_rules
-from shithead_lan.table.effects import Save
-from shithead_lan.table.wire.messages import Evidence, Match, Vote
+from shithead_lan.store.rules_files import load_rules
+from shithead_lan.table.log.log import Log
+from shithead_lan.table.log.node import Node
+from shithead_lan.table.log.outcome import Forfeit
+from shithead_lan.table.replica.writer import Secrets
+from shithead_lan.table.wire.messages import Evidence, Lobby, Match, Member, Start, Vote
+from shithead_lan.text import quoted
+
+_SECONDS_TO_READ_RULES = 5
 
 
 class SessionStore:
-    """Carries out the effects that write to the data folder. Each raises Failure if it cannot."""
+    """The core's `Store`, in the data folder.
+
+    Attributes:
+        network: Says where this peer and the others can be found again. Offline it gives None.
+    """
 
     def __init__(self, identity: Identity, warn: Callable[[str], None]) -> None:
         self.identity = identity
+        self.network: Callable[[], Network | None] = lambda: None
         self._journal: Journal | None = None
         self._scores = ScoreKeeper(warn)
+
+    def close(self) -> None:
+        if self._journal:
+            self._journal.close()
+
+    # The journal and the table
+
+    def begin_journal(
+        self, start: Start, secrets: Secrets, lobby: Lobby, bots: tuple[str | None, ...]
+    ) -> None:
+        number, signer = self.identity
+        opening = Opening(
+            start.protocol, number, signer.key, secrets, start, lobby, bots, self.network()
+        )
+        self._journal = Journal.begin(opening)
+
+    def reopen_journal(self, game: SavedGame) -> tuple[list[Evidence | Vote], int]:
+        """The journal's messages, and which restart this is."""
+        self._journal = Journal(game.path)
+        return self._journal.resume()
+
+    def add_to_journal(self, line: bytes, *, sync: bool) -> None:
+        assert self._journal
+        self._journal.add(line, sync=sync)
+
+    def discard_journal(self) -> None:
+        if self._journal:
+            self._journal.discard()
+            self._journal = None
+
+    def save_table(self, lobby: Lobby, member: Member, bots: tuple[str | None, ...]) -> None:
+        network = self.network()
+        assert network
+        number = self.identity.number
+        tables.save_table(
+            tables.TableFile(1, number, int(time.time()), lobby, member, bots, network)
+        )
+
+    def discard_table(self) -> None:
+        tables.discard_table(self.identity.number)
+
+    # Records and scores
+
+    def save_unfinished(self, log: Log, head: Node) -> str:
+        return files.shown(save_record(log, head))
+
+    def save_game(self, log: Log, head: Node, match: Match | None) -> Finished:
+        record = save_record(log, head)
+        result, summary = self._scores.add_game(log, head, _plan(match))
+        return Finished(result, str(record), summary)
+
+    def save_forfeit(self, forfeit: Forfeit) -> None:
+        self._scores.add_forfeit(forfeit)
 
     def it_since(self, player: str, *, practice: bool) -> int | None:
         return self._scores.it_since(player, practice=practice)
@@ -31,47 +98,20 @@ class SessionStore:
     def standings(self, table: str, game: int, match: Match | None) -> Standings:
         return self._scores.standings(table, game, _plan(match))
 
-    def reopen(self, game: SavedGame) -> tuple[list[Evidence | Vote], int]:
-        """The journal's messages, and which restart this is."""
-        self._journal = Journal(game.path)
-        return self._journal.resume()
+    # Rules
 
-    def store_game(self, game: effects.StoreGame) -> Finished | str:
-        record = save_record(game.log, game.head)
-        if game.head.state.due:
-            return files.shown(record)
-        result, summary = self._scores.add_game(game.log, game.head, _plan(game.match))
-        return Finished(result, str(record), summary)
+    async def load_rules(self, source: str) -> Rules:
+        with trio.move_on_after(_SECONDS_TO_READ_RULES):
+            return await trio.to_thread.run_sync(load_rules, source, abandon_on_cancel=True)
+        raise Failure(
+            f"{quoted(source, 200)} takes too long to read. Give the path of an ordinary file."
+        )
 
-    def perform(self, effect: effects.StoreEffect, network: Callable[[], Network | None]) -> None:
-        number, key = self.identity.number, self.identity.signer.key
-        match effect:
-            case Save(line, sync):
-                assert self._journal
-                self._journal.add(line, sync=sync)
-            case effects.BeginJournal(start, secrets, lobby, bots):
-                # A game of the first protocol can still be resumed by the programs that speak it.
-                opening = Opening(
-                    start.protocol, number, key, secrets, start, lobby, bots, network()
-                )
-                self._journal = Journal.begin(opening)
-            case effects.DiscardJournal() if self._journal:
-                self._journal.discard()
-                self._journal = None
-            case effects.SaveTable(lobby, member, bots) if where := network():
-                tables.save_table(
-                    tables.TableFile(1, number, int(time.time()), lobby, member, bots, where)
-                )
-            case effects.DiscardTable():
-                tables.discard_table(number)
-            case effects.StoreForfeit(forfeit):
-                self._scores.add_forfeit(forfeit)
-            case effects.RememberRules(rules):
-                remember_rules(rules)
+    def save_rules(self, name: str, rules: Rules) -> Rules:
+        return saved_rules.save_rules(name, rules)
 
-    def close(self) -> None:
-        if self._journal:
-            self._journal.close()
+    def remember_rules(self, rules: Rules) -> None:
+        saved_rules.remember_rules(rules)
 
 
 def _plan(match: Match | None) -> MatchPlan | None:

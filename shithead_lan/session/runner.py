@@ -3,8 +3,9 @@
 import secrets
 import time
 from collections.abc import Callable
-from contextlib import AsyncExitStack, closing
+from contextlib import AbstractContextManager, AsyncExitStack, closing
 from dataclasses import replace
+from typing import NamedTuple
 
 import trio
 
@@ -14,14 +15,15 @@ from shithead_lan.net.transport.handshake import SameKey
 from shithead_lan.session.bots import Bots
 from shithead_lan.session.config import HostMode, JoinMode, ResumeMode, SessionConfig
 from shithead_lan.session.core.controller import SessionController
-from shithead_lan.session.core.effects import Bot, KeyIsTaken
+from shithead_lan.session.core.effects import KeyIsTaken
+from shithead_lan.session.core.services import Bot
 from shithead_lan.session.driver import SessionDriver
-from shithead_lan.session.model.commands import Command, LeaveTable
+from shithead_lan.session.model.commands import Command, LeaveTable, Request
 from shithead_lan.session.model.snapshot import CommandRejected, Notice, SessionEvent, Snapshot
 from shithead_lan.session.network import MeshAdapter, open_network
 from shithead_lan.session.persistence import SessionStore
 from shithead_lan.store import files
-from shithead_lan.store.identity import claim_identity, reclaim_identity
+from shithead_lan.store.identity import Identity, claim_identity, reclaim_identity
 from shithead_lan.store.journal import SavedGame, resumable_games
 from shithead_lan.table.lobby.client import LocalPeer
 from shithead_lan.table.lobby.seating import first_lobby
@@ -29,13 +31,18 @@ from shithead_lan.table.table import Table
 from shithead_lan.table.wire.codec import InvalidMessage
 from shithead_lan.table.wire.messages import Lobby
 
-# A bot or None for the person, the name that it had before, and whether it was added.
-_Seat = tuple[Bot | None, str | None, bool]
-
 _SITTING_AS_SOMEBODY_NEW = (
     "Another computer at this table has a copy of your data folder, and is playing as you. "
     "So you are here as a new player, with scores of your own."
 )
+
+
+class _Seat(NamedTuple):
+    """A seat to take. With no `bot` it is the person's. A resumed one has its old `name`."""
+
+    bot: Bot | None
+    added: bool
+    name: str | None = None
 
 
 class _TryAgain(Exception):
@@ -63,114 +70,152 @@ class _Session:
         show: Callable[[Snapshot], None],
         commands: trio.MemoryReceiveChannel[Command],
     ) -> None:
-        self._config, self._show, self._commands = config, show, commands
+        self._config = config
+        self._show = show
+        self._commands = commands
         self._news: list[SessionEvent] = list(map(Notice, config.warnings))
         self._controller: SessionController | None = None
         self._status = ""
 
     async def run(self) -> None:
-        config, goal = self._config, self._config.goal
-        with (
-            reclaim_identity(goal.opening.identity, goal.opening.key)
-            if isinstance(goal, ResumeMode)
-            else claim_identity(self._warn, but=config.taken_identities) as identity,
-            closing(SessionStore(identity, self._warn)) as store,
-        ):
+        config = self._config
+        with self._identity() as identity, closing(SessionStore(identity, self._warn)) as store:
             try:
-                async with background() as nursery, AsyncExitStack() as network:
-                    setting_up = trio.CancelScope()
-                    nursery.start_soon(self._let_the_person_leave, setting_up, nursery.cancel_scope)
-                    driver = await self._sit_down(store, Bots(nursery, config, self._warn), network)
-                    setting_up.cancel()
-                    await driver.run(self._commands)
+                await self._run_with(store)
             except (KeyIsTaken, SameKey):
-                if not isinstance(goal, JoinMode) or config.taken_identities:
+                if not isinstance(config.goal, JoinMode) or config.taken_identities:
                     raise
-                again = replace(config, taken_identities=(identity.number,))
-                raise _TryAgain(replace(again, warnings=(_SITTING_AS_SOMEBODY_NEW,))) from None
+                as_somebody_new = replace(
+                    config,
+                    taken_identities=(identity.number,),
+                    warnings=(_SITTING_AS_SOMEBODY_NEW,),
+                )
+                raise _TryAgain(as_somebody_new) from None
+
+    def _identity(self) -> AbstractContextManager[Identity]:
+        config = self._config
+        if isinstance(config.goal, ResumeMode):
+            opening = config.goal.opening
+            return reclaim_identity(opening.identity, opening.key, offline=config.is_offline)
+        return claim_identity(self._warn, but=config.taken_identities, offline=config.is_offline)
+
+    async def _run_with(self, store: SessionStore) -> None:
+        async with background() as nursery, AsyncExitStack() as network:
+            setting_up = trio.CancelScope()
+            nursery.start_soon(self._let_the_person_leave, setting_up, nursery.cancel_scope)
+            bots = Bots(nursery, self._config, self._warn)
+            driver = await self._sit_down(store, bots, network)
+            setting_up.cancel()
+            failure = await driver.run(self._commands)
+            await bots.dismiss_all()
+            if failure:
+                raise failure
 
     async def _let_the_person_leave(self, until: trio.CancelScope, whole: trio.CancelScope) -> None:
         with until:
             async for command in self._commands:
+                request = None
+                if isinstance(command, Request):
+                    request = command.id
+                    command = command.command
                 if isinstance(command, LeaveTable):
                     whole.cancel()
                 else:
-                    self._news.append(CommandRejected("There is no table yet."))
+                    self._news.append(CommandRejected("There is no table yet.", request))
                     self._tell_status(self._status)
 
     async def _sit_down(
         self, store: SessionStore, bots: Bots, stack: AsyncExitStack
     ) -> SessionDriver:
-        config, goal, signer = self._config, self._config.goal, store.identity.signer
-        unfinished = [] if isinstance(goal, ResumeMode) else self._unfinished_games(store)
+        config = self._config
+        signer = store.identity.signer
         seats = await self._start_bots(bots)
         lobby = self._first_lobby(signer.key)
         mesh = await open_network(stack, config, signer, lobby, self._tell_status)
         table_id = lobby.table if lobby else mesh and mesh.table
         assert table_id
-        for game in unfinished:
-            if game.opening.start.table == table_id and not (
-                config.watch or config.taken_identities
-            ):
-                # That table is holding a seat for this game.
-                raise _TryAgain(replace(config, goal=game, warnings=()))
+        if not isinstance(config.goal, ResumeMode):
+            self._look_for_unfinished_games(store.identity, table_id)
 
-        name = goal.member.name if isinstance(goal, ResumeMode) else config.name
-        has_own_bot = any(bot and not added for bot, _, added in seats)
-        attended = any(bot is None for bot, _, _ in seats) or (config.attended and not has_own_bot)
-        me = LocalPeer(name, (), attended, is_scripted=config.scripted)
         now = time.monotonic()
+        me = self._local_peer(seats)
         table = Table(signer, table_id, me, lobby, now, time.time_ns() // 1_000_000)
-        controller = self._controller = SessionController(table, store)
+        controller = SessionController(table, store, bots)
+        self._controller = controller
         for news in self._news:
             controller.tell(news)
-        for bot, seat_name, added in seats:
-            if bot and added:
-                controller.seats.add(bot, seat_name)
+        for seat in seats:
+            if seat.bot and seat.added:
+                controller.seats.add(seat.bot, seat.name)
             else:
-                controller.seats.seat_own(seat_name or name, bot)
-        if isinstance(goal, ResumeMode):
-            self._resume(goal, controller, store, now)
-        network = MeshAdapter(mesh, controller, config) if mesh else None
-        return SessionDriver(controller, network, store, bots, self._show)
+                controller.seats.seat_own(seat.name or me.name, seat.bot)
+        if isinstance(config.goal, ResumeMode):
+            self._resume(config.goal, controller, store, now)
+        network = None
+        if mesh:
+            network = MeshAdapter(mesh, controller, config)
+            store.network = network.for_saving
+        return SessionDriver(controller, network, self._show)
+
+    def _local_peer(self, seats: list[_Seat]) -> LocalPeer:
+        config = self._config
+        name = config.goal.member.name if isinstance(config.goal, ResumeMode) else config.name
+        own = next((seat for seat in seats if not seat.added), None)
+        attended = own.bot is None if own else config.attended
+        return LocalPeer(name, (), attended, is_scripted=config.scripted)
 
     async def _start_bots(self, bots: Bots) -> list[_Seat]:
-        config, goal = self._config, self._config.goal
-        if not isinstance(goal, ResumeMode):
-            own = None if config.bot is None else await bots.start(config.bot)
-            added: list[_Seat] = [(await bots.start(bot), None, True) for bot in config.added_bots]
-            return added if config.watch else [(own, None, False), *added]
-        seats: list[_Seat] = []
-        for seat, command in zip(goal.member.seats, goal.opening.bots, strict=True):
-            if not seat.added and config.bot is not None:
-                bot: Bot | None = await bots.start(config.bot)
-            else:
-                bot = await self._restart_bot(bots, command) if command else None
-            seats.append((bot, seat.name, seat.added))
+        config = self._config
+        own_bot = None if config.bot is None else await bots.start_bot(config.bot)
+        if isinstance(config.goal, ResumeMode):
+            return await self._restart_bots(bots, config.goal, own_bot)
+        seats = [] if config.watch else [_Seat(own_bot, added=False)]
+        for command in config.added_bots:
+            seats.append(_Seat(await bots.start_bot(command), added=True))
+        return seats
+
+    async def _restart_bots(
+        self, bots: Bots, saved: ResumeMode, own_bot: Bot | None
+    ) -> list[_Seat]:
+        seats = []
+        for offer, command in zip(saved.member.seats, saved.opening.bots, strict=True):
+            bot = None if offer.added else own_bot
+            if command and not bot:
+                bot = await self._restart_bot(bots, command)
+            seats.append(_Seat(bot, offer.added, offer.name))
         return seats
 
     async def _restart_bot(self, bots: Bots, command: str) -> Bot:
         try:
-            return await bots.start(command)
+            return await bots.start_bot(command)
         except Failure as failure:
             self._warn(f"{failure} For now, greedy plays that seat.")
-            return await bots.start("greedy")
+            return await bots.start_bot("greedy")
 
     def _first_lobby(self, key: str) -> Lobby | None:
         goal = self._config.goal
+        if isinstance(goal, JoinMode):
+            return None
         if isinstance(goal, HostMode):
             table = secrets.token_hex(16)
-            return first_lobby(table, key, goal.settings, goal.protocol, goal.starts_at, goal.games)
-        return None if isinstance(goal, JoinMode) else goal.opening.lobby
+            return first_lobby(table, key, goal.settings, 2, goal.starts_at, goal.games)
+        return goal.opening.lobby
 
-    def _unfinished_games(self, store: SessionStore) -> list[SavedGame]:
-        games = resumable_games(self._warn, own=store.identity.number)
-        if games:
+    def _look_for_unfinished_games(self, identity: Identity, table_id: str) -> None:
+        """Raises _TryAgain if this very table is holding a seat in one."""
+        config = self._config
+        games = resumable_games(self._warn)
+        may_go_back = not (config.watch or config.taken_identities)
+        for game in games:
+            if game.opening.start.table == table_id and may_go_back:
+                raise _TryAgain(replace(config, goal=game, warnings=()))
+        # A game against bots keeps nobody waiting, so it is not brought up in front of friends.
+        worth_telling = [game for game in games if game.opening.network or config.is_offline]
+        if worth_telling:
             self._warn(
-                f"You have not finished {games[0].description}. Go back with `shithead-lan "
-                "resume`, or forget it with `shithead-lan resume --discard`."
+                f"You have not finished {worth_telling[0].description}. Go back with "
+                "`shithead-lan resume`, or forget it with `shithead-lan resume --discard`."
             )
-        return games
 
     def _resume(
         self, saved: ResumeMode, controller: SessionController, store: SessionStore, now: float
@@ -179,10 +224,10 @@ class _Session:
             controller.resume_table()
             controller.tell(Notice(f"You are back at {saved.opening.lobby.settings.name}."))
             return
+        opening = saved.opening
+        journal, restarts = store.reopen_journal(saved)
         try:
-            controller.resume_game(
-                saved.opening.start, saved.opening.secrets, *store.reopen(saved), now
-            )
+            controller.resume_game(opening.start, opening.secrets, journal, restarts, now)
         except InvalidMessage as junk:
             raise Failure(
                 f"{files.shown(saved.path)} is too damaged to go on from: {junk}. "
@@ -198,5 +243,6 @@ class _Session:
 
     def _tell_status(self, status: str) -> None:
         if self._news or status != self._status:
-            self._status, news, self._news = status, tuple(self._news), []
-            self._show(Snapshot(stage="searching", status=status, news=news))
+            self._status = status
+            self._show(Snapshot(stage="searching", status=status, news=tuple(self._news)))
+            self._news = []

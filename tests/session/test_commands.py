@@ -188,35 +188,6 @@ def test_the_host_can_turn_hints_off(lan, on):
     assert bo.was_told("hints off") != on
 
 
-@pytest.mark.parametrize(
-    "command",
-    [do.SetMatch(3), do.AllowHints(False), do.SetRules("riot"), do.ReplaceHost(), do.Pause()],
-    ids=repr,
-)
-def test_a_version_1_table_says_why_it_lacks_something(lan, command):
-    table = mid_game if isinstance(command, do.Pause) else after_a_game
-    ann, _ = table(lan, "Ann", "Bo", protocol=1)
-    ann.send(command)
-    lan.run(1)
-    assert ann.was_told("open to older programs")
-
-
-def test_the_host_hears_of_an_older_caller_and_can_reopen_the_table(lan):
-    ann, bo = mid_game(lan, "Ann", "Bo")
-    bo.send(do.Pause(), do.GoOn())
-    stop_thinking(bo)
-    lan.run(2)
-    bo.table.older_peer_called(lan.now)
-    lan.run(1)
-    assert ann.snapshot.older_caller
-    ann.send(do.ReopenForOlder())
-    lan.run(1)
-    assert bo.table.membership.presences[bo.key].games == ()
-    again(ann, bo)
-    lan.run(2)
-    assert (len(bo.results), bo.table.last_game.config.protocol) == (2, 1)
-
-
 def test_a_slow_bot_holds_up_no_chat_and_is_in_the_game_that_was_started_after_it(lan):
     ann, bo = lan.host("Ann"), lan.join("Bo")
     lan.seconds_to_start_a_bot = 9

@@ -8,7 +8,7 @@ from shithead_lan.cli import session_config
 from shithead_lan.concurrency import background
 from shithead_lan.errors import Failure
 from shithead_lan.net.mesh import Mesh
-from shithead_lan.session import clock
+from shithead_lan.session import driver
 from shithead_lan.session.config import JoinMode
 from shithead_lan.session.model.snapshot import Listening
 from shithead_lan.session.runner import run_session
@@ -20,15 +20,17 @@ from shithead_lan.store import files
     [(0.2, 90, False), (600, 90, True), (1.5, 2, True), (-600, 90, False)],
 )
 def test_a_jump_of_the_wall_clock_means_that_the_machine_slept(monkeypatch, gap, grace, wakes):
-    wall, woken = iter([1000, 1000 + gap]), []
-    monkeypatch.setattr(clock.time, "time", lambda: next(wall, 0))
-    now = clock.SleepDetector(woken.append).now(grace)
-    assert woken == [now] * wakes
+    wall = iter([1000, 1000 + gap])
+    monkeypatch.setattr(driver.time, "time", lambda: next(wall, 0))
+    assert driver.SleepDetector().has_slept(grace) == wakes
 
 
 async def test_an_entry_that_could_not_be_saved_is_never_sent(monkeypatch, tmp_path):
     monkeypatch.setenv("SHITHEAD_LAN_HOME", str(tmp_path))
-    sent, unsaved, send, write_all = [], [], Mesh.send, files.write_all
+    sent = []
+    unsaved = []
+    send = Mesh.send
+    write_all = files.write_all
 
     def tapped(mesh, key, line, **how):
         sent.append(line)
@@ -42,10 +44,8 @@ async def test_an_entry_that_could_not_be_saved_is_never_sent(monkeypatch, tmp_p
 
     monkeypatch.setattr(Mesh, "send", tapped)
     monkeypatch.setattr(files, "write_all", fills_up_at_the_first_shuffle)
-    table, network = (
-        session_config.TableOptions("classic", players=2),
-        session_config.NetworkOptions("127.0.0.1", 0),
-    )
+    table = session_config.TableOptions("classic", players=2)
+    network = session_config.NetworkOptions("127.0.0.1", 0)
     config = session_config.to_host(session_config.SeatOptions("Ann", "greedy"), table, network)
     _keep_open, commands = trio.open_memory_channel(1)
 

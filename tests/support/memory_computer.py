@@ -1,11 +1,13 @@
 """A simulated computer: the real session controller, with a data folder held in memory."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from shithead_lan.errors import Failure
+from shithead_lan.game.moves import Move
 from shithead_lan.game.referee import Referee
+from shithead_lan.game.rules.model import Rules
 from shithead_lan.game.view import imagine
-from shithead_lan.players.base import choices
 from shithead_lan.session.core import effects
 from shithead_lan.session.core.controller import SessionController
 from shithead_lan.session.model import commands
@@ -38,23 +40,99 @@ class FirstMoveBot:
     takes_jumps: bool = False
     referee: object = None
 
+    def begin_game(self, game, seat, players, rules):
+        self.referee = Referee(rules)
+
+    def ask(self, view, events, seconds):
+        return lambda: self.referee.choices(imagine(view), view.seat)[0]
+
+    def end_game(self, ranking, ending, events):
+        pass
+
+    def dismiss(self):
+        pass
+
+
+class FirstMovePlayers:
+    """The session's `Players`. Here every job is a plain function."""
+
+    def start_bot(self, command):
+        return FirstMoveBot(command, command)
+
+    def suggest(self, rules, view, history):
+        return Referee(rules).legal(imagine(view))[0]
+
+    def hint(self, rules, view, history):
+        return Hint(self.suggest(rules, view, history), "Why")
+
+
+class Opening(NamedTuple):
+    start: object
+    secrets: object
+    lobby: object
+    bots: tuple
+
+
+class SavedTable(NamedTuple):
+    lobby: object
+    member: object
+    bots: tuple
+
 
 @dataclass
 class Folder:
-    """What outlives a crash. A power cut loses the journal's lines that were not `synced`."""
+    """The `Store`, which outlives a crash. A power cut loses lines that are not `synced`."""
 
-    opening: effects.BeginJournal | None = None
+    opening: Opening | None = None
     journal: list = field(default_factory=list)
     synced: int = 0
-    life: int = 0
-    table: effects.SaveTable | None = None
+    restarts: int = 0
+    table: SavedTable | None = None
     lines: list = field(default_factory=list)
     scores: Scores = field(default_factory=Scores)
+    on_deal: object = None
     _standings: dict = field(default_factory=dict)
+
+    def begin_journal(self, start, secrets, lobby, bots):
+        self.opening = Opening(start, secrets, lobby, bots)
+        self.journal = []
+        self.synced = 0
+        self.restarts = 0
+        self.on_deal(start)
+
+    def add_to_journal(self, line, *, sync):
+        assert self.opening, "a line was saved with no journal"
+        self.journal.append(line)
+        if sync:
+            self.synced = len(self.journal)
+
+    def discard_journal(self):
+        self.opening = None
+
+    def save_table(self, lobby, member, bots):
+        self.table = SavedTable(lobby, member, bots)
+
+    def discard_table(self):
+        self.table = None
+
+    def save_unfinished(self, log, head):
+        return "a record"
+
+    def save_game(self, log, head, match):
+        result = result_of(log, head)
+        summary = summary_of(log, head, result)
+        self.add_score(
+            ScoreLine(SCORES_VERSION, result, TABLE, summary.confirmed, summary.practice)
+        )
+        return Finished(result, "a record", summary)
+
+    def save_forfeit(self, forfeit):
+        self.add_score(ForfeitLine(1, forfeit))
 
     def add_score(self, line):
         self.lines.append(line)
-        self.scores, self._standings = Scores(self.lines), {}
+        self.scores = Scores(self.lines)
+        self._standings = {}
 
     def it_since(self, player, *, practice):
         return (self.scores.practice if practice else self.scores.friends).it_since(player)
@@ -65,6 +143,15 @@ class Folder:
             self._standings[game, match] = standings_of(self.scores.at_table(table), game, plan)
         return self._standings[game, match]
 
+    def load_rules(self, source):
+        return load_rules(source)
+
+    def save_rules(self, name, rules):
+        return rules
+
+    def remember_rules(self, rules):
+        pass
+
 
 class Computer:
     """`kind` is person, bot or watcher. A person makes the first legal move unless `thinking`.
@@ -73,17 +160,26 @@ class Computer:
     """
 
     def __init__(self, lan, name, kind, signer, folder=None):
-        self.lan, self.name, self.kind, self.signer, self.key = lan, name, kind, signer, signer.key
+        self.lan = lan
+        self.name = name
+        self.kind = kind
+        self.signer = signer
+        self.key = signer.key
         self.folder = folder or Folder()
         self.address = lan.new_address()
-        self.thinking = self.asleep = False
+        self.thinking = False
+        self.asleep = False
         self.seconds_a_proof = 0.0
         self.closed = "not started"
-        self.failure = self.controller = None
+        self.failure = None
+        self.controller = None
         self.snapshot = Snapshot(stage="searching")
-        self.news, self.hung_up_on = [], []
-        self.on_show = self.on_deal = lambda *_: None
-        self._missed, self._clock_lag = [], 0.0
+        self.news = []
+        self.hung_up_on = []
+        self.on_show = lambda snapshot: None
+        self.on_deal = lambda start: None
+        self._missed = []
+        self._clock_lag = 0.0
 
     @property
     def now(self):
@@ -134,16 +230,19 @@ class Computer:
 
     def resume(self):
         """As the command does: the unfinished game, or else the table."""
-        folder, saved = self.folder, self.folder.opening or self.folder.table
+        folder = self.folder
+        saved = folder.opening or folder.table
         self._boot(saved.lobby)
         peers = saved.start.peers if folder.opening else [saved.member]
         member = next(peer for peer in peers if peer.key == self.key)
         for seat, command in zip(member.seats, saved.bots, strict=True):
             self._seat(seat.name, command, added=seat.added)
         if folder.opening:
-            folder.life += 1
+            folder.restarts += 1
             journal = [codec.decode(line) for line in folder.journal]
-            self.controller.resume_game(saved.start, saved.secrets, journal, folder.life, self.now)
+            self.controller.resume_game(
+                saved.start, saved.secrets, journal, folder.restarts, self.now
+            )
         else:
             self.controller.resume_table()
         return self._begin()
@@ -156,7 +255,9 @@ class Computer:
 
     def kill(self, *, power_cut=False):
         if not self.closed:
-            self.closed, self.asleep, self._missed = "killed", False, []
+            self.closed = "killed"
+            self.asleep = False
+            self._missed = []
             if power_cut:
                 del self.folder.journal[self.folder.synced :]
             self.lan.unplug(self, silently=power_cut)
@@ -166,13 +267,13 @@ class Computer:
             self.asleep = True
             self.lan.after(seconds, self._wake, self.controller, seconds, clock_stops)
 
-    def input(self, action, *arguments):
+    def input(self, action, *arguments, redraw=False):
         """Something reaches the controller, now or when this computer wakes."""
         if self.asleep:
             self._missed.append((action, arguments))
         elif not self.closed:
             action(*arguments, self.now)
-            self.step(redraw=False)
+            self.step(redraw=redraw)
 
     def tick(self):
         self.controller.tick(self.now)
@@ -188,8 +289,11 @@ class Computer:
         me = LocalPeer(self.name, (), attended=self.kind != "bot", is_scripted=scripted)
         wall_clock_ms = int(1000 * (self.lan.now + clock_error)) + 10**12
         table = Table(self.signer, TABLE, me, lobby, self.now, wall_clock_ms)
-        self.controller = SessionController(table, self.folder)
-        self.snapshot, self.closed, self.failure = Snapshot(stage="searching"), None, None
+        self.controller = SessionController(table, self.folder, FirstMovePlayers())
+        self.folder.on_deal = lambda start: self.on_deal(start)
+        self.snapshot = Snapshot(stage="searching")
+        self.closed = None
+        self.failure = None
 
     def _seat(self, name, command, *, added):
         bot = command and FirstMoveBot(command, command)
@@ -208,82 +312,51 @@ class Computer:
         self.controller.listening(Listening("", (self.address,), 47474, None), "join")
 
     def _wake(self, controller, seconds, clock_stops):
-        if self.asleep and controller is self.controller:
-            self.asleep, self._clock_lag = False, self._clock_lag + seconds * clock_stops
-            if seconds > _GAP_THAT_MEANS_SLEEP:
-                self.table.wake(self.now)
-            missed, self._missed = self._missed, []
-            for action, arguments in missed:
-                self.input(action, *arguments)
-
-    def _answer(self, request, answer, seconds=0.0):
-        def reply(controller, now):
-            if controller is self.controller:
-                controller.reply(request, answer, now)
-
-        self.lan.after(seconds, self.input, reply, self.controller)
+        if not self.asleep or controller is not self.controller:
+            return
+        self.asleep = False
+        if clock_stops:
+            self._clock_lag += seconds
+        if seconds > _GAP_THAT_MEANS_SLEEP:
+            self.table.wake(self.now)
+        missed = self._missed
+        self._missed = []
+        for action, arguments in missed:
+            self.input(action, *arguments)
 
     def _perform(self, effect):
-        folder = self.folder
         match effect:
             case told.Send():
                 self.lan.send(self, effect)
             case effects.Show(snapshot):
                 self._show(snapshot)
-            case told.Save(line, sync):
-                assert folder.opening, "a line was saved with no journal"
-                folder.journal.append(line)
-                folder.synced = len(folder.journal) if sync else folder.synced
-            case told.Compute(job):
-                self._answer(effect, job(), self.seconds_a_proof)
+            case told.Later():
+                self._do_slow_work(effect)
             case told.HangUp():
                 self.hung_up_on.append(effect)
                 self.lan.hang_up(self, effect)
-            case effects.BeginJournal():
-                folder.opening, folder.journal, folder.synced, folder.life = effect, [], 0, 0
-                self.on_deal(effect.start)
-            case effects.DiscardJournal():
-                folder.opening = None
-            case effects.SaveTable() | effects.DiscardTable():
-                folder.table = effect or None
-            case effects.StoreGame(log, head, _):
-                self.controller.reply(effect, self._store(log, head), self.now)
-            case effects.StoreForfeit(forfeit):
-                folder.add_score(ForfeitLine(1, forfeit))
             case effects.Stop(failure):
-                self.closed, self.failure = "failed" if failure else "closed", failure
+                self.closed = "failed" if failure else "closed"
+                self.failure = failure
                 self.lan.unplug(self, silently=False)
-            case _:
-                self._perform_for_a_player(effect)
 
-    def _perform_for_a_player(self, effect):
-        match effect:
-            case effects.StartBot(command):
-                self._answer(
-                    effect, FirstMoveBot(command, command), self.lan.seconds_to_start_a_bot
-                )
-            case effects.SeatBot(bot, rules=rules):
-                bot.referee = Referee(rules)
-            case effects.AskBot(bot, _, view):
-                self._answer(effect, choices(bot.referee, imagine(view), view.seat)[0])
-            case effects.Suggest(rules=rules, view=view):
-                self._answer(effect, Hint(Referee(rules).legal(imagine(view))[0], "Why"))
-            case effects.LoadRules(source):
-                try:
-                    self._answer(effect, load_rules(source))
-                except Failure as failure:
-                    self._answer(effect, failure)
-            case effects.SaveRules(_, rules):
-                self._answer(effect, rules)
+    def _do_slow_work(self, later):
+        try:
+            result = later.job()
+        except Failure as failure:
+            result = failure
+        controller = self.controller
 
-    def _store(self, log, head):
-        if head.state.due:
-            return "a record"
-        result = result_of(log, head)
-        summary = summary_of(log, head, result)
-        line = ScoreLine(SCORES_VERSION, result, TABLE, summary.confirmed, summary.practice)
-        self.folder.add_score(line)
-        return Finished(result, "a record", summary)
+        def finish(now):
+            if controller is self.controller:
+                later.then(result, now)
+
+        self.lan.after(self._seconds_to_work_out(result), lambda: self.input(finish, redraw=True))
+
+    def _seconds_to_work_out(self, result):
+        if isinstance(result, FirstMoveBot):
+            return self.lan.seconds_to_start_a_bot
+        return 0.0 if isinstance(result, Move | Hint | Rules | Failure) else self.seconds_a_proof
 
     def _show(self, snapshot):
         self.snapshot = snapshot

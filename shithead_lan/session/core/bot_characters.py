@@ -15,6 +15,7 @@ _Occasion: TypeAlias = Literal["burned", "picked_up", "lucky", "unlucky", "out",
 _NAMES = {
     "random": ("Dizzy", "Pip", "Wobble", "Bingo", "Noodle", "Fizz", "Doodle", "Tumble"),
     "greedy": ("Gus", "Mabel", "Otto", "Dot", "Rufus", "Nell", "Alf", "Peg"),
+    "steady": ("Walt", "Edna", "Bert", "Hazel", "Stan", "Olive", "Ned", "Flo"),
     "expert": ("Vera", "Silas", "Ida", "Hugo", "Cleo", "Felix", "Greta", "Ivo"),
     "master": ("Duchess", "Baron", "Countess", "Marquis", "Empress", "Duke", "Regent", "Earl"),
 }
@@ -34,6 +35,14 @@ _REMARKS: dict[str, dict[_Occasion, tuple[str, ...]]] = {
         "unlucky": ("Of all the cards.", "So close I could taste it."),
         "out": ("Done. Anybody want tea?", "And that is me out."),
         "gloats": ("Enjoy those.", "Need a bigger hand?"),
+    },
+    "steady": {
+        "burned": ("That is better.", "Tidy does it."),
+        "picked_up": ("I forgot about those.", "Slow and steady."),
+        "lucky": ("Well, I never.", "That will do nicely."),
+        "unlucky": ("Mustn't grumble.", "It was worth a try."),
+        "out": ("Got there in the end.", "Time for a biscuit."),
+        "gloats": ("I shall try to remember those.", "Chin up."),
     },
     "expert": {
         "burned": ("I was saving that.", "Right on time."),

@@ -1,160 +1,148 @@
-"""Carries out a person's commands, or says why not."""
+"""Passes each of a person's commands to the part that carries it out, and answers it."""
 
-import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any
+
+import msgspec
 
 from shithead_lan import limits
 from shithead_lan.errors import Failure
-from shithead_lan.game.moves import Prepare
-from shithead_lan.session.core import effects, waits
-from shithead_lan.session.core.effects import Emit
-from shithead_lan.session.core.human_seat import HumanSeat
-from shithead_lan.session.core.lobby_commands import LobbyCommands, need_protocol_2
+from shithead_lan.session.core.effects import Emit, Tell
+from shithead_lan.session.core.game_commands import GameCommands, StaleMove
+from shithead_lan.session.core.lobby_commands import LobbyCommands
 from shithead_lan.session.core.seats import LocalSeats
+from shithead_lan.session.core.services import Players, Store
 from shithead_lan.session.model import commands
-from shithead_lan.session.model.snapshot import CommandRejected, Hint, Notice, SessionEvent
-from shithead_lan.table.games import GamePhase
-from shithead_lan.table.log.result import Result
-from shithead_lan.table.replica.replica import Replica
+from shithead_lan.session.model.commands import PlainCommand, RequestId
+from shithead_lan.session.model.snapshot import CommandDone, CommandRejected, Hint
+from shithead_lan.table.effects import Later
 from shithead_lan.table.table import Table
-from shithead_lan.text import counted, tidy
+from shithead_lan.text import tidy
 
-_NOTHING_TO_CHOOSE = "There is nothing to choose just now."
+_NOT_STARTED = "So no game was asked for. Ask again when you are ready."
 
 
 class CommandHandler:
+    """Owns the commands that are under way, and the person's wish to leave.
+
+    A command that is carried out gives nothing, a `Hint`, or a `Later` if it has slow work to do
+    first. One that cannot be raises Failure.
+    """
+
     def __init__(
-        self, table: Table, seats: LocalSeats, tell: Callable[[SessionEvent], None], emit: Emit
+        self,
+        table: Table,
+        seats: LocalSeats,
+        store: Store,
+        players: Players,
+        emit: Emit,
+        tell: Tell,
     ) -> None:
-        self.leaves_after_game = False
-        self._table, self._seats, self._tell = table, seats, tell
-        self._lobby = LobbyCommands(table, seats, tell, emit)
-        self._deferred: commands.StartGame | commands.Rematch | None = None
-        self._is_hinting = False
+        self.leaves_now = False
+        self._table = table
+        self._emit = emit
+        self._tell = tell
+        self._lobby = LobbyCommands(table, seats, store, players, tell)
+        self._game = GameCommands(table, seats)
+        self._changes_under_way = 0
+        self._deferred: list[tuple[RequestId | None, PlainCommand]] = []
+
+    @property
+    def leaves_after_game(self) -> bool:
+        return self._game.bot_finishes
 
     def handle(self, command: commands.Command, now: float) -> None:
-        if isinstance(command, commands.StartGame | commands.Rematch) and self._lobby.is_busy:
-            self._deferred = command  # The game is meant to have the bot or rules asked for first.
-        elif isinstance(command, commands.LobbyCommand):
-            self._attempt(self._lobby.handle, command, now)
+        if isinstance(command, commands.Request):
+            self._handle(command.id, command.command, now)
         else:
-            self._attempt(self._handle, command, now)
+            self._handle(None, command, now)
 
     def handle_deferred(self, now: float) -> bool:
-        if self._deferred is None or self._lobby.is_busy:
+        """False if no command was waiting, or it must wait on."""
+        if not self._deferred or self._changes_under_way:
             return False
-        command, self._deferred = self._deferred, None
-        self.handle(command, now)
+        request, command = self._deferred.pop(0)
+        self._handle(request, command, now)
         return True
 
-    def reply(
+    def _handle(self, request: RequestId | None, command: PlainCommand, now: float) -> None:
+        if isinstance(command, commands.StartGame | commands.Rematch) and self._changes_under_way:
+            # The game is meant to have the bot or the rules that were asked for first.
+            self._deferred.append((request, command))
+            return
+        try:
+            slow = self._carry_out(command, now)
+        except Failure as failure:
+            self._refuse(request, failure)
+            return
+        if slow is None:
+            self._confirm(request, None)
+        elif isinstance(command, commands.LobbyCommand):
+            self._changes_under_way += 1
+            self._emit(Later(slow.job, partial(self._finish_change, request, slow.then)))
+        else:
+            self._emit(Later(slow.job, partial(self._finish, request, slow.then)))
+
+    def _carry_out(self, command: PlainCommand, now: float) -> Later[Any] | None:
+        if isinstance(command, commands.LobbyCommand):
+            return self._lobby.handle(command, now)
+        if isinstance(command, commands.GameCommand):
+            return self._game.handle(command, now)
+        if isinstance(command, commands.Say):
+            self._say(command.text, now)
+        else:
+            self.leaves_now = True
+        return None
+
+    def _finish(
         self,
-        request: effects.Suggest | effects.LoadRules | effects.SaveRules | effects.StartBot,
-        answer: Any,
+        request: RequestId | None,
+        then: Callable[[Any, float], object],
+        result: Any,
+        now: float,
+    ) -> bool:
+        """Go on with a command whose slow work is done. False if it had to be refused."""
+        try:
+            if isinstance(result, Failure):
+                raise result
+            self._confirm(request, then(result, now))
+        except Failure as failure:
+            self._refuse(request, failure)
+            return False
+        return True
+
+    def _finish_change(
+        self,
+        request: RequestId | None,
+        then: Callable[[Any, float], object],
+        result: Any,
         now: float,
     ) -> None:
-        if isinstance(request, effects.Suggest):
-            self._attempt(self._use_suggestion, request, answer)
-        elif not self._attempt(self._lobby.reply, request, answer, now):
-            self._deferred = None
+        self._changes_under_way -= 1
+        if not self._finish(request, then, result, now):
+            for waiting, _ in self._deferred:
+                self._refuse(waiting, Failure(_NOT_STARTED))
+            self._deferred.clear()
 
-    def has_sat_out(self, result: Result) -> bool:
-        return result.id != self._lobby.watched_when_sitting_out
+    def _confirm(self, request: RequestId | None, answer: object) -> None:
+        if isinstance(answer, Hint):
+            self._tell(msgspec.structs.replace(answer, id=request))
+        elif request is not None:
+            self._tell(CommandDone(request))
 
-    def _attempt(self, action: Callable[..., None], *arguments: object) -> bool:
-        try:
-            action(*arguments)
-        except Failure as failure:
-            text = str(failure)
-            is_sentence = text.endswith((".", "?"))
-            self._tell(CommandRejected(text if is_sentence else f"{text[:1].upper()}{text[1:]}."))
-            return False
-        return True
-
-    def _handle(self, command: commands.Command, now: float) -> None:
-        table = self._table
-        match command:
-            case commands.Say(text):
-                self._say(text, now)
-            case commands.SubmitMove(move, decision_id):
-                person = self._seats.person
-                if decision_id in (None, person and person.decision and person.decision.id):
-                    self._person().choose(move)
-            case commands.AlwaysJumpIn(on):
-                self._seats.always_jumps = on
-            case commands.AskForHint():
-                self._ask_for_hint()
-            case commands.Pause() | commands.WaitLonger():
-                self._hold(command, now)
-            case commands.VoteToDrop():
-                if waits.drop_vote(self._game(), now) is None:
-                    grace = counted(math.ceil(self._game().config.grace), "second")
-                    raise Failure(
-                        f"A vote opens once somebody has thought for {grace} on one move."
-                    )
-                table.vote_to_drop()
-            case commands.GoOn():
-                detector = self._game().detector
-                if not (detector.holds.active or detector.is_cut_off(now)):
-                    raise Failure("The game is not paused, and nobody is cut off from it.")
-                table.go_on(now)
-            case commands.LetBotFinish():
-                self._person().autopilot = self.leaves_after_game = True
-                table.stop_asking()
-
-    def _game(self) -> Replica:
-        if self._table.game is None or self._table.phase is not GamePhase.PLAYING:
-            raise Failure("You are not playing in a game just now.")
-        return self._table.game
-
-    def _person(self) -> HumanSeat:
-        if self._seats.person is None:
-            raise Failure("You have no seat to play just now.")
-        return self._seats.person
+    def _refuse(self, request: RequestId | None, failure: Failure) -> None:
+        # A key that is pressed a moment too late deserves no complaint.
+        if isinstance(failure, StaleMove) and request is None:
+            return
+        text = str(failure)
+        if not text.endswith((".", "?")):
+            text = f"{text[:1].upper()}{text[1:]}."
+        self._tell(CommandRejected(text, request))
 
     def _say(self, text: str, now: float) -> None:
         if len(text.strip()) > limits.CHAT_CHARACTERS:
             raise Failure(f"Chat is limited to {limits.CHAT_CHARACTERS} characters. Say it in two.")
-        if (text := tidy(text, limits.CHAT_CHARACTERS)) and not self._table.say(text, now):
+        text = tidy(text, limits.CHAT_CHARACTERS)
+        if text and not self._table.say(text, now):
             raise Failure("That was too much chat at once, and it was not sent. Wait a second.")
-
-    def _hold(self, command: commands.Pause | commands.WaitLonger, now: float) -> None:
-        game, is_pause = self._game(), isinstance(command, commands.Pause)
-        self._person()
-        need_protocol_2(game.config.protocol, "pausing" if is_pause else "waiting longer")
-        if game.detector.holds.active:
-            raise Failure("The game's timers are stopped already.")
-        if not game.detector.holds.can_ask:
-            raise Failure(
-                f"You have used your {limits.HOLDS_A_GAME} pauses and waits in this game."
-            )
-        if not (is_pause or game.detector.away(now)):
-            raise Failure("Nobody is away just now.")
-        self._table.hold("pause" if is_pause else "wait", now)
-
-    def _ask_for_hint(self) -> None:
-        person, lobby = self._person(), self._table.lobby
-        if lobby and not lobby.hints:
-            raise Failure("The host has turned hints off at this table.")
-        if not (person.decision and person.decision.legal):
-            raise Failure(_NOTHING_TO_CHOOSE)
-        if not self._is_hinting:
-            self._is_hinting = True
-            person.suggest("hint")
-
-    def _use_suggestion(self, request: effects.Suggest, hint: Hint) -> None:
-        person = self._seats.person
-        decision = person.decision if person else None
-        is_current = decision is not None and decision.id == request.decision_id
-        if request.purpose == "hint":
-            self._is_hinting = False
-            self._tell(hint if is_current else CommandRejected(_NOTHING_TO_CHOOSE))
-        elif not (person and decision and is_current):
-            return
-        elif request.purpose == "stand_in":
-            if not person.autopilot:
-                self._tell(Notice("Your time ran out, so a move was made for you."))
-            person.choose(hint.move)
-        elif isinstance(hint.move, Prepare):
-            decision.default = hint.move

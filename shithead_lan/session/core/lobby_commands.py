@@ -1,6 +1,6 @@
 """Carries out the commands that concern the next game: its seats, its rules and its start."""
 
-from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -8,16 +8,17 @@ import msgspec
 from shithead_lan import limits
 from shithead_lan.errors import BadUsage, Failure
 from shithead_lan.game.cards import FEWEST_SEATS, MOST_SEATS
-from shithead_lan.game.rules.compare import why_protocol_2
 from shithead_lan.game.rules.decks import check_deal
 from shithead_lan.game.rules.model import Rules
 from shithead_lan.game.rules.parser import check_rules
 from shithead_lan.game.rules.warnings import warnings
-from shithead_lan.session.core import effects, waits
-from shithead_lan.session.core.effects import Bot, Emit
+from shithead_lan.session.core import lobby_waits
+from shithead_lan.session.core.effects import Tell
 from shithead_lan.session.core.seats import LocalSeats, OwnSeat
+from shithead_lan.session.core.services import Bot, Players, Store
 from shithead_lan.session.model import commands
-from shithead_lan.session.model.snapshot import Notice, SessionEvent
+from shithead_lan.session.model.snapshot import Notice
+from shithead_lan.table.effects import Later
 from shithead_lan.table.games import GamePhase
 from shithead_lan.table.lobby import seating
 from shithead_lan.table.log.config import players_of
@@ -25,13 +26,6 @@ from shithead_lan.table.table import Table
 from shithead_lan.table.wire import codec
 from shithead_lan.table.wire.messages import Lobby, Match, Member, SeatOffer
 from shithead_lan.text import quoted
-
-_OLDER = "This table is open to older programs"
-
-
-def need_protocol_2(protocol: int, what: str) -> None:
-    if protocol < 2:
-        raise Failure(f"{_OLDER} (protocol 1), which know nothing of {what}.")
 
 
 def milliseconds(what: str, seconds: float) -> int:
@@ -47,18 +41,15 @@ class LobbyCommands:
     """Every method raises Failure, with the reason, if it cannot be done."""
 
     def __init__(
-        self, table: Table, seats: LocalSeats, tell: Callable[[SessionEvent], None], emit: Emit
+        self, table: Table, seats: LocalSeats, store: Store, players: Players, tell: Tell
     ) -> None:
-        self.watched_when_sitting_out: str | None = None
-        self._table, self._seats, self._tell, self._emit = table, seats, tell, emit
-        self._requests = 0
+        self._table = table
+        self._seats = seats
+        self._store = store
+        self._players = players
+        self._tell = tell
 
-    @property
-    def is_busy(self) -> bool:
-        """A bot is being started, or rules are being read."""
-        return self._requests > 0
-
-    def handle(self, command: commands.LobbyCommand, now: float) -> None:
+    def handle(self, command: commands.LobbyCommand, now: float) -> Later[Any] | None:
         table = self._table
         match command:
             case commands.StartGame():
@@ -75,19 +66,18 @@ class LobbyCommands:
                 self._take_seat(now)
             case commands.AddBot(bot):
                 self._lobby_with_room()
-                self._request(effects.StartBot(bot))
+                return Later(partial(self._players.start_bot, bot), self._add_bot)
             case commands.Remove(seat):
                 self._remove(seat, now)
             case commands.SetRules(str(source)):
-                self._lobby_to_set_rules()
-                self._request(effects.LoadRules(source))
+                self._lobby()
+                return Later(partial(self._store.load_rules, source), self._set_rules)
             case commands.SetRules(Rules() as rules):
                 self._set_rules(rules, now)
             case commands.AnswerProposal(accept):
                 self._answer_proposal(accept, now)
             case commands.KeepRules(name):
-                assert table.lobby
-                self._request(effects.SaveRules(name or "", table.lobby.settings.rules))
+                self._keep_rules(name)
             case commands.SetTurnLimit(seconds):
                 turn = None if seconds is None else milliseconds("The turn limit", seconds)
                 self._change_settings(now, turn_ms=turn)
@@ -96,40 +86,15 @@ class LobbyCommands:
             case commands.SetMatch(games):
                 self._set_match(games, now)
             case commands.AllowHints(on):
-                need_protocol_2(self._lobby(as_host=True).protocol, "turning hints off")
+                self._lobby(as_host=True)
                 table.change_lobby(now, hints=on)
             case commands.ReplaceHost():
-                need_protocol_2(self._lobby().protocol, "voting for a host")
-                if why_not := waits.why_no_host_vote(table, now):
+                self._lobby()
+                why_not = lobby_waits.why_no_host_vote(table, now)
+                if why_not:
                     raise Failure(why_not)
                 table.vote_against_host()
-            case commands.ReopenForOlder():
-                if why := why_protocol_2(self._lobby(as_host=True).settings.rules):
-                    raise Failure(f"{why} Choose other rules first.")
-                table.change_lobby(
-                    now, protocol=1, match=None, hints=True, declined=(), starting=False
-                )
-
-    def reply(
-        self,
-        request: effects.LoadRules | effects.SaveRules | effects.StartBot,
-        answer: Any,
-        now: float,
-    ) -> None:
-        self._requests -= 1
-        if isinstance(answer, Failure):
-            raise answer
-        match request:
-            case effects.LoadRules():
-                self._set_rules(answer, now)
-            case effects.SaveRules():
-                self._tell(Notice(f"These rules are saved as {quoted(answer.name)}."))
-            case effects.StartBot():
-                self._add_bot(answer, now)
-
-    def _request(self, request: effects.Request) -> None:
-        self._requests += 1
-        self._emit(request)
+        return None
 
     def _lobby(self, *, as_host: bool = False, while_watching: bool = False) -> Lobby:
         table = self._table
@@ -145,24 +110,22 @@ class LobbyCommands:
         settings = self._lobby(as_host=True).settings
         self._table.change_settings(msgspec.structs.replace(settings, **changes), now)
 
-    def _lobby_to_set_rules(self) -> Lobby:
-        lobby = self._lobby()
-        if not self._table.membership.hosting and lobby.protocol < 2:
-            raise Failure(f"Only the host can do that. {_OLDER}, so it takes no proposals.")
-        return lobby
+    def _keep_rules(self, name: str | None) -> None:
+        assert self._table.lobby
+        saved = self._store.save_rules(name or "", self._table.lobby.settings.rules)
+        self._tell(Notice(f"These rules are saved as {quoted(saved.name)}."))
 
     def _set_rules(self, rules: Rules, now: float) -> None:
-        lobby, table = self._lobby_to_set_rules(), self._table
+        lobby = self._lobby()
+        table = self._table
         check_rules(rules)
         check_deal(rules, max(FEWEST_SEATS, seating.seat_count(lobby.members)))
-        if lobby.protocol < 2 and (why := why_protocol_2(rules)):
-            raise Failure(f"{_OLDER}. {why}")
         for warning in warnings(rules):
             self._tell(Notice(warning))
         if table.membership.hosting:
             self._change_settings(now, rules=rules)
             if table.me.attended and not table.me.is_scripted:
-                self._emit(effects.RememberRules(rules))
+                self._store.remember_rules(rules)
         elif rules == lobby.settings.rules:
             raise Failure("Those are the table's rules already.")
         elif codec.digest(rules) in lobby.declined:
@@ -172,7 +135,8 @@ class LobbyCommands:
 
     def _answer_proposal(self, accept: bool, now: float) -> None:
         lobby = self._lobby(as_host=True)
-        if (proposal := waits.proposal(self._table, now)) is None:
+        proposal = lobby_waits.proposal(self._table, now)
+        if proposal is None:
             raise Failure("Nobody is proposing other rules just now.")
         if accept:
             self._set_rules(proposal.rules, now)
@@ -182,7 +146,6 @@ class LobbyCommands:
 
     def _set_match(self, games: int | None, now: float) -> None:
         lobby = self._lobby(as_host=True)
-        need_protocol_2(lobby.protocol, "matches")
         if games is not None and not 1 <= games <= limits.GAMES_A_MATCH:
             raise Failure(f"A match has 1 to {limits.GAMES_A_MATCH} games.")
         self._table.change_lobby(now, match=games and Match(lobby.number + 1, games))
@@ -191,15 +154,14 @@ class LobbyCommands:
         self._lobby(while_watching=True)
         if not self._table.me.is_person:
             raise Failure("You have no seat to give up.")
-        self._seats.own = OwnSeat.SITTING_OUT
-        self.watched_when_sitting_out = self._table.game.config.id if self._table.game else None
+        self._seats.sit_out()
         self._table.set_ready("asked")
 
     def _take_seat(self, now: float) -> None:
         lobby = self._lobby(while_watching=True)
         if self._seats.own in (OwnSeat.TAKEN, OwnSeat.RETAKEN):
             raise Failure("You have a seat already.")
-        if not waits.has_free_seat(self._table, lobby):
+        if not lobby_waits.has_free_seat(self._table, lobby):
             raise Failure(f"The table is full: it has {seating.capacity(lobby)} seats.")
         self._seats.seat_own(self._table.me.name, None, OwnSeat.RETAKEN)
         self._table.set_ready("asked")
@@ -208,16 +170,16 @@ class LobbyCommands:
         try:
             lobby = self._lobby_with_room()
         except Failure:
-            self._emit(effects.DismissBot(bot))
+            bot.dismiss()
             raise
-        if lobby.starts_at and not waits.has_free_seat(self._table, lobby):
+        if lobby.starts_at and not lobby_waits.has_free_seat(self._table, lobby):
             self._table.change_lobby(now, starts_at=lobby.starts_at + 1)
         self._seats.add(bot, others=[player.name for player in players_of(lobby.members)])
 
     def _lobby_with_room(self) -> Lobby:
         lobby = self._lobby()
         room = MOST_SEATS if self._table.membership.hosting else seating.capacity(lobby)
-        if not waits.has_free_seat(self._table, lobby, room):
+        if not lobby_waits.has_free_seat(self._table, lobby, room):
             raise Failure(f"The table is full: it has {room} seats.")
         return lobby
 

@@ -31,7 +31,6 @@ class NewsWriter:
         self._cheats: set[tuple[str, int]] = set()
         self._offline_at = -math.inf
         self._proposed: str | None = None
-        self._was_called = False
         self._votes_against_me = 0
 
     def look(self, lobby: Lobby, now: float) -> None:
@@ -44,11 +43,6 @@ class NewsWriter:
             self._proposed = codec.digest(mine.proposal)
         if game := self._table.game:
             self._name_cheats(game)
-        was_called, self._was_called = self._was_called, self._membership.had_older_caller(now)
-        if game and self._membership.hosting and self._was_called and not was_called:
-            self._say(
-                "Somebody with an older version tried to join. You can let them in after this game."
-            )
         self._check_connection(now)
         self._say(*self._absences(lobby, now), *self._host_votes(lobby, now))
 
@@ -106,8 +100,6 @@ class NewsWriter:
         old, new = before.settings, after.settings
         if old.rules != new.rules:
             self._tell(RulesChanged(old.rules, new.rules))
-        if after.protocol < before.protocol:
-            self._say("The table is now open to older programs. They can try to join again.")
         declined = set(after.declined) - set(before.declined)
         if self._proposed in declined:
             self._say("The host has declined the rules that you proposed.")

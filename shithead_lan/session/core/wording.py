@@ -46,19 +46,20 @@ def gave_up(record: str) -> str:
 
 def news_of(effect: ChatReceived | StartFailed) -> Said | Notice:
     if isinstance(effect, ChatReceived):
-        return Said(effect.name + " (watching)" * effect.is_watching, effect.text)
+        name = f"{effect.name} (watching)" if effect.is_watching else effect.name
+        return Said(name, effect.text)
     return Notice(effect.misfit or "Too few players are ready, so the game has not started.")
 
 
 def host_changed(change: HostChanged, membership: Membership) -> str:
-    was_me, old = change.before == membership.key, membership.name_of(change.before)
+    old = membership.name_of(change.before)
+    voters = "others" if change.before == membership.key else "players"
     cause = {
         "left": f"{old} has left.",
         "silent": f"{old} cannot be reached.",
-        "voted_out": f"The {'others' if was_me else 'players'} voted for a new host.",
+        "voted_out": f"The {voters} voted for a new host.",
         "merged": "The table is together again.",
     }[change.why]
-    is_me = change.after == membership.key
-    return (
-        f"{cause} {'You are' if is_me else f'{membership.name_of(change.after)} is'} the host now."
-    )
+    if change.after == membership.key:
+        return f"{cause} You are the host now."
+    return f"{cause} {membership.name_of(change.after)} is the host now."

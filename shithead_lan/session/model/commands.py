@@ -123,10 +123,6 @@ class AnswerNewcomer(msgspec.Struct, frozen=True):
     accept: bool
 
 
-class ReopenForOlder(msgspec.Struct, frozen=True):
-    """The host moves the table to peer protocol 1, so that an older program can join."""
-
-
 class Pause(msgspec.Struct, frozen=True):
     """Stop the game and its timers for everybody."""
 
@@ -168,7 +164,6 @@ LobbyCommand: TypeAlias = (
     | ReplaceHost
     | HostAlone
     | AnswerNewcomer
-    | ReopenForOlder
 )
 GameCommand: TypeAlias = (
     SubmitMove

@@ -16,8 +16,8 @@ from shithead_lan.game.rules.model import Rules
 from shithead_lan.game.view import View
 from shithead_lan.session.model.commands import RequestId, Shape
 from shithead_lan.session.model.standings import GameSummary, Standings
-from shithead_lan.table.log.result import Player as Player
-from shithead_lan.table.log.result import Result as Result
+from shithead_lan.table.log.outcome import Player as Player
+from shithead_lan.table.log.outcome import Result as Result
 
 # searching: no table yet.   lobby: before a game, with no result to show.
 # dealing: shuffling, at the start (no view) or again after somebody left (with a view).
@@ -233,10 +233,6 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True):
     newcomer: str | None = None
     sitting_out: bool = False
     can_take_seat: bool = False
-    # Pauses, waits, matches, proposals, turning hints off and new house rules need protocol 2.
-    protocol: int = 2
-    # A program that speaks only protocol 1 has tried to join, and the host can `ReopenForOlder`.
-    older_caller: bool = False
 
     # unsure: the only other player cannot be reached, and either end may be at fault.
     connection: Literal["online", "offline", "unsure"] = "online"
