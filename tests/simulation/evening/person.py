@@ -107,7 +107,6 @@ class Person:
         if snapshot.hosting:
             self._sometimes(0.005, commands.SetTurnLimit(rng.choice([None, 5])))
             self._sometimes(0.005, commands.SetMatch(rng.randint(1, 3)))
-            self._sometimes(0.002, commands.ReopenForOlder())
             if snapshot.proposal:
                 self._sometimes(0.2, commands.AnswerProposal(rng.random() < 0.5))
         if not self.patient:

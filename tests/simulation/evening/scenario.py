@@ -40,8 +40,8 @@ class Evening:
     def run(self):
         lan, rng = self.lan, self.rng
         first, *others = _NAMES[: rng.choice([2, 2, 3, 3, 3, 4, 4, 5, 6])]
-        protocol, chosen = rng.choice([1, 2, 2, 2]), settings(rng.choice(HOUSE_RULES[:4]))
-        self._add_person(lan.host(first, protocol=protocol, chosen=chosen))
+        chosen = settings(rng.choice(HOUSE_RULES[:4]))
+        self._add_person(lan.host(first, chosen=chosen))
         for number, name in enumerate(others):
             kinds = ["person"] * 6 + ["watcher", "bot" if self.kind != "blackout" else "person"]
             is_late = number > 0 and self.kind == "wild" and rng.random() < 0.3

@@ -19,22 +19,6 @@ def test_every_promise_holds_all_evening(first):
     assert any(computer.results for evening in evenings for computer in evening.lan.computers)
 
 
-@pytest.mark.parametrize(
-    "seed",
-    [
-        pytest.param(2685, id="a resumed peer waits for the entries that it missed"),
-        pytest.param(6723, id="a guest is ready only for the settings before"),
-        pytest.param(2133, id="a bot takes over before a first game"),
-        pytest.param(11016, id="a spectator finds three minorities"),
-        pytest.param(11783, id="the settings changed while a resumed game failed to start"),
-        pytest.param(13649, id="a guest has missed the lobby that named the heirs"),
-    ],
-)
-def test_every_promise_holds_on_a_rare_evening(seed):
-    games = [c.game for c in simulate(seed).lan.computers if c.is_running and c.game]
-    assert any(game.state.is_committed and not game.state.is_over for game in games)
-
-
 def test_a_seed_repeats_exactly():
     first, second = ([c.news for c in simulate(7).lan.computers] for _ in range(2))
     assert first == second
