@@ -5,6 +5,7 @@ from typing import Literal, TypeAlias
 import msgspec
 
 from shithead_lan.game.cards import Card, Rank
+from shithead_lan.game.moves import Call
 
 Place: TypeAlias = Literal["hand", "face_up", "face_down", "stock"]
 
@@ -86,7 +87,10 @@ class Out(_Event, frozen=True, tag="out"):
 
 
 class Departed(_Event, frozen=True, tag="departed"):
+    """The seat left the game with its cards. If it `gave_up`, its player is still at the table."""
+
     seat: int
+    gave_up: bool = False
 
 
 class Turned(_Event, frozen=True, tag="turned"):
@@ -143,6 +147,18 @@ class FinishRefused(_Event, frozen=True, tag="finish_refused"):
     seat: int
 
 
+class CalledHighOrLow(_Event, frozen=True, tag="called_high_or_low"):
+    seat: int
+    call: Call
+
+
+class RaceCalled(_Event, frozen=True, tag="race_called"):
+    """The dealer calls a rank, and the first seat to lay it starts."""
+
+    seat: int
+    rank: Rank
+
+
 Event: TypeAlias = (
     Prepared
     | Called
@@ -166,6 +182,8 @@ Event: TypeAlias = (
     | ThrewIn
     | Vanished
     | FinishRefused
+    | CalledHighOrLow
+    | RaceCalled
 )
 
 

@@ -28,7 +28,8 @@ def with_known_cards(
 
 
 def _exchanged(book: Rulebook, cards: tuple[Card, ...], seen: list[Card]) -> tuple[Card, ...]:
-    chosen, secret = [], []
+    chosen = []
+    secret = []
     for card in cards:
         if card in seen:
             seen.remove(card)

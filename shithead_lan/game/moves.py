@@ -1,11 +1,14 @@
 """Moves, in the one shape that travels from a bot to its peer and from peer to peer."""
 
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 import msgspec
 
 from shithead_lan.errors import Failure
 from shithead_lan.game.cards import Card, Rank, respelled_card
+
+Call: TypeAlias = Literal["higher", "lower"]
+CALLS: tuple[Call, ...] = ("higher", "lower")
 
 
 class IllegalMove(Failure):
@@ -25,8 +28,8 @@ class Prepare(_Move, frozen=True, tag="prepare"):
 class Play(_Move, frozen=True, tag="play"):
     """Lay one or more cards of one rank.
 
-    `hold` asks, under `throw_in`, to see the draw before the turn ends. `rank` is what an
-    `any_rank` card is to count as.
+    `hold` asks, under `throw_in`, to see the draw before the turn ends. `rank` is what the
+    `any_rank` cards are to count as, and is the rank of any natural cards that go with them.
     """
 
     cards: tuple[Card, ...]
@@ -62,7 +65,13 @@ class Jump(_Move, frozen=True, tag="jump"):
     cards: tuple[Card, ...] = ()
 
 
-Move: TypeAlias = Prepare | Play | PickUp | Blind | Chance | Nominate | Jump
+class HighOrLow(_Move, frozen=True, tag="high_or_low"):
+    """Say which way the next card must go from the `high_or_low` card that was just laid."""
+
+    call: Call
+
+
+Move: TypeAlias = Prepare | Play | PickUp | Blind | Chance | Nominate | Jump | HighOrLow
 
 
 def respelled(move: Move) -> Move:

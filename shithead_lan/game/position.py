@@ -6,9 +6,10 @@ from typing import Literal, TypeAlias
 import msgspec
 
 from shithead_lan.game.cards import Card
+from shithead_lan.game.moves import Call
 from shithead_lan.game.rules.model import always_written
 
-Phase: TypeAlias = Literal["prepare", "play", "nominate", "throw_in", "over"]
+Phase: TypeAlias = Literal["prepare", "play", "nominate", "throw_in", "high_or_low", "race", "over"]
 Ending: TypeAlias = Literal["played_out", "stalemate", "walkover", "void"]
 
 # What `must` can be, other than the rank that is called at the opening.
@@ -31,8 +32,9 @@ class Position(msgspec.Struct, kw_only=True, forbid_unknown_fields=True, omit_de
     """`pile` runs from bottom to top, `stock[0]` is drawn next, and direction 1 is clockwise.
 
     `counts_as` is the bottom of the pile as it counts, up to the last card that was given a rank.
-    In the phase `throw_in`, the uppermost `laid` cards are the play that waits, and `drawn` is the
-    part of the hand that it drew.
+    In the phases `throw_in` and `high_or_low`, the uppermost `laid` cards are the play whose powers
+    wait. In the first, `drawn` is the part of the hand that it drew. `call` is what was called on
+    the top, if it is a `high_or_low` card. In the phase `race`, `turn` is the seat that calls.
     """
 
     phase: Phase = always_written("play")
@@ -52,6 +54,7 @@ class Position(msgspec.Struct, kw_only=True, forbid_unknown_fields=True, omit_de
     counts_as: tuple[Card, ...] = ()
     laid: int = 0
     drawn: tuple[Card, ...] = ()
+    call: Call | None = None
 
     def copy(self) -> "Position":
         return msgspec.structs.replace(
@@ -80,8 +83,23 @@ class Position(msgspec.Struct, kw_only=True, forbid_unknown_fields=True, omit_de
         """The pile, in which a card that was given a rank is replaced by one of that rank."""
         return [*self.counts_as, *self.pile[len(self.counts_as) :]] if self.counts_as else self.pile
 
+    def clear_pile(self) -> None:
+        self.pile = []
+        self.counts_as = ()
+        self.call = None
+
+    def clear_pending(self) -> None:
+        """Go back to ordinary play, with nothing waiting for an answer."""
+        self.phase = "play"
+        self.must = None
+        self.laid = 0
+        self.drawn = ()
+
+    def is_to_move(self, seat: int) -> bool:
+        return seat == self.turn and self.phase != "race"
+
     def is_opening(self) -> bool:
-        """Whether the opening call is at the seat to move."""
+        """Whether the opening call is at the seat to move, or is being raced for."""
         return self.must is not None and self.must not in ANSWERS
 
     def is_decided(self, first_wins: bool = False) -> bool:

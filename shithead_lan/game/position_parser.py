@@ -18,7 +18,7 @@ from shithead_lan.game.cards import (
 )
 from shithead_lan.game.position import ANSWERS, Position, Seat
 from shithead_lan.game.referee import Referee
-from shithead_lan.game.rules.decks import deck_for
+from shithead_lan.game.rules.decks import deck_for, starter_cards
 from shithead_lan.game.rules.model import Rules
 from shithead_lan.game.rules.spelling import find_rank_or_card, plain
 from shithead_lan.game.view import View, imagine
@@ -73,8 +73,9 @@ def guess_position(referee: Referee, view: View, shuffle: Callable[[list[Card]],
 
 
 def _with_defaults(written: object) -> dict[str, Any]:
-    if not isinstance(written, dict) or not isinstance(seats := written.get("seats"), list):
+    if not isinstance(written, dict) or not isinstance(written.get("seats"), list):
         raise BadPosition('a position is an object with a list of "seats"')
+    seats = written["seats"]
     if not FEWEST_SEATS <= len(seats) <= MOST_SEATS:
         raise BadPosition(f"a game has {FEWEST_SEATS} to {MOST_SEATS} seats, not {len(seats)}")
     turn = written.get("turn", None if written.get("phase") == "over" else 0)
@@ -136,7 +137,8 @@ def _check_seat(rules: Rules, number: int, seat: Seat, is_in: bool) -> None:
         raise BadPosition(f"seat {number} is out or departed, so it can have no cards")
     if max(len(seat.face_up), len(seat.face_down)) > rules.table_cards:
         raise BadPosition(f"seat {number} has more than {_row(rules)} cards face up or face down")
-    if seat.known and (extra := Counter(seat.known) - Counter(seat.hand)):
+    extra = Counter(seat.known) - Counter(seat.hand)
+    if extra:
         raise BadPosition(f"seat {number} has {next(iter(extra))} in known but not in its hand")
 
 
@@ -145,20 +147,34 @@ def _row(rules: Rules) -> str:
 
 
 def _check_pending(referee: Referee, position: Position) -> None:
-    pile, counts_as = position.pile, position.counts_as
+    pile = position.pile
+    counts_as = position.counts_as
     renamed = [card for card, counted in zip(pile, counts_as, strict=False) if card != counted]
     if len(counts_as) > len(pile) or not referee.book.any_rank.issuperset(renamed):
         raise BadPosition("counts_as is the bottom of the pile, with only any_rank cards changed")
     if position.must == "parry" and not pile:
         raise BadPosition("the card that threatens must be on the pile")
-    if position.phase != "throw_in":
-        if position.laid or position.drawn:
-            raise BadPosition('laid and drawn belong to the phase "throw_in"')
-    elif not referee.rules.throw_in:
+    if position.phase == "race":
+        raise BadPosition('the phase "race" needs real time, so only a table has it')
+    calling = referee.book.cards_with("high_or_low")
+    if position.call and referee.book.top(position.counted_pile()) not in calling:
+        raise BadPosition("call is set only while the top is a high_or_low card")
+    if position.phase == "throw_in":
+        _check_throw_in(referee.rules, position)
+    elif position.phase == "high_or_low" and not position.drawn:
+        laid = position.counted_pile()[-position.laid :]
+        if position.call or len(laid) != position.laid or not laid or not calling.issuperset(laid):
+            raise BadPosition("laid counts the high_or_low cards on the pile that await their call")
+    elif position.laid or position.drawn:
+        raise BadPosition('laid and drawn belong to the phase "throw_in"')
+
+
+def _check_throw_in(rules: Rules, position: Position) -> None:
+    if not rules.throw_in:
         raise BadPosition("these rules have no throwing in")
-    elif not 0 < position.laid <= len(pile) - len(counts_as):
+    if not 0 < position.laid <= len(position.pile) - len(position.counts_as):
         raise BadPosition("laid counts the uppermost cards of the pile, which were just laid")
-    elif Counter(position.drawn) - Counter(position.seats[position.turn or 0].hand):
+    if Counter(position.drawn) - Counter(position.seats[position.turn or 0].hand):
         raise BadPosition("drawn is a part of the hand of the seat to move")
 
 
@@ -200,7 +216,7 @@ def _check_preparing(rules: Rules, position: Position, turn: int) -> None:
 
 
 def _check_opening(rules: Rules, position: Position, seat: Seat) -> None:
-    if len(position.pile) > rules.starter_card:
+    if len(position.pile) > starter_cards(rules):
         raise BadPosition("the pile is empty at the opening call, but for any starter card")
     if all(RANK_OF[card] != position.must for card in seat.hand):
         raise BadPosition(f"seat {position.turn} must open with {position.must}, but holds none")

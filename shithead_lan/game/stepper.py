@@ -153,7 +153,8 @@ def _check_keys(request: dict[str, object]) -> None:
     for key in request:
         if key in _KEYS:
             continue
-        if meant := difflib.get_close_matches(key[:40].lower(), missing, n=1, cutoff=0.75):
+        meant = difflib.get_close_matches(key[:40].lower(), missing, n=1, cutoff=0.75)
+        if meant:
             raise Refused("bad_request", f'{quoted(key)} is not a key; did you mean "{meant[0]}"?')
 
 

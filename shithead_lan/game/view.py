@@ -3,6 +3,7 @@
 import msgspec
 
 from shithead_lan.game.cards import HIDDEN, SLOT_OF, Card
+from shithead_lan.game.moves import Call
 from shithead_lan.game.position import Phase, Position, Seat
 from shithead_lan.game.rules.rulebook import Rulebook
 
@@ -38,6 +39,7 @@ class View(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):
     counts_as: tuple[Card, ...] = ()
     laid: int = 0
     drawn: tuple[Card, ...] = ()
+    call: Call | None = None
 
 
 def view_of(book: Rulebook, position: Position, seat: int | None) -> View:
@@ -65,6 +67,7 @@ def view_of(book: Rulebook, position: Position, seat: int | None) -> View:
         position.counts_as,
         position.laid,
         position.drawn if seat == position.turn else (),
+        position.call,
     )
 
 
@@ -96,6 +99,7 @@ def imagine(view: View) -> Position:
         counts_as=view.counts_as,
         laid=view.laid,
         drawn=view.drawn,
+        call=view.call,
         seats=[
             Seat(
                 hand=padded(view.hand if number == view.seat else seat.known, seat.hand_count),

@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import combinations, takewhile
 
 from shithead_lan.game import events as ev
-from shithead_lan.game.moves import Blind, Chance, Jump, Nominate, PickUp, Play, Prepare
+from shithead_lan.game.moves import Blind, Chance, HighOrLow, Jump, Nominate, PickUp, Play, Prepare
 
 
 def powers(rules, card):
@@ -37,7 +37,8 @@ def is_called(position):
 
 
 def fits(rules, position, card):
-    rank, wild = card[:-1], "wild" in powers(rules, card)
+    rank = card[:-1]
+    wild = "wild" in powers(rules, card)
     if is_called(position):
         return rank == position.must
     if position.must == "parry":
@@ -52,6 +53,8 @@ def fits(rules, position, card):
     if rank in rules.fits_on:
         return under[:-1] in rules.fits_on[rank]
     asks = powers(rules, under)
+    if position.call == "lower":
+        asks.add("lower_or_equal")
     if "reset" in asks:
         return True
     if wild:
@@ -59,7 +62,9 @@ def fits(rules, position, card):
     mine, theirs = (ranks(rules).index(each[:-1]) for each in (card, under))
     if "lower" in asks:
         return mine < theirs
-    return mine <= theirs if "lower_or_equal" in asks else mine >= theirs
+    if "lower_or_equal" in asks:
+        return mine <= theirs
+    return mine > theirs if rules.must_beat and "high_or_low" not in asks else mine >= theirs
 
 
 def still_in(position):
@@ -72,41 +77,65 @@ def sets(cards):
     return {some for same in by_rank for n in range(1, 9) for some in combinations(same, n)}
 
 
-def may_go_together(rules, cards):
-    return len(cards) == 1 or "single" not in powers(rules, cards[0])
+def as_counted(rules, play):
+    if not play.rank:
+        return list(play.cards)
+    return [card if card[:-1] == play.rank else card_of(rules, play.rank) for card in play.cards]
 
 
-def allowed_plays(rules, position, seat):
-    choices = sets(seat.hand or seat.face_up)
-    if rules.hand_with_face_up and not position.stock:
-        choices |= {c for c in sets(seat.hand + seat.face_up) if not without(seat.hand, c)}
+def layable(rules, position, seat, with_face_up, mixing):
+    """Every play that the seat could put together, whether or not it fits."""
+    held = seat.hand or seat.face_up
+    reach = seat.hand + seat.face_up if with_face_up and not position.stock else held
+    alike = sets(reach)
+    plays = set(map(Play, alike))
+    for cards in alike:
+        if "any_rank" in powers(rules, cards[0]):
+            others = set(ranks(rules)) - {"X", cards[0][:-1]}
+            plays |= {Play(cards, rank=rank) for rank in others}
+            naturals = [own for own in alike if mixing and own[0][:-1] in others]
+            plays |= {Play(tuple(sorted(own + cards)), rank=own[0][:-1]) for own in naturals}
 
-    def can_be_laid(cards):
-        return may_go_together(rules, cards) and all(fits(rules, position, c) for c in cards)
+    def can_be_taken(play):
+        return not without(play.cards, held) or not without(seat.hand, play.cards)
 
-    plays = {Play(cards) for cards in choices if can_be_laid(cards)}
-    return plays | {
-        Play(play.cards, rank=rank)
-        for play in plays
-        if "any_rank" in powers(rules, play.cards[0])
-        for rank in set(ranks(rules)) - {"X", play.cards[0][:-1]}
-        if can_be_laid([card_of(rules, rank)] * len(play.cards))
-    }
+    def may_go_together(play):
+        cards = [*play.cards, *as_counted(rules, play)]
+        return len(play.cards) == 1 or all("single" not in powers(rules, card) for card in cards)
+
+    return {play for play in plays if may_go_together(play) and can_be_taken(play)}
 
 
-def allowed_moves(rules, position):
+def completes_four(rules, position, play):
+    if not rules.jump_in or position.phase != "play" or position.must:
+        return False
+    pile = [*counted(position), *as_counted(rules, play)]
+    return run(rules, pile) >= max(4, len(play.cards) + 1)
+
+
+def all_fit(rules, position, play):
+    named = [card_of(rules, play.rank)] if play.rank else []
+    return all(fits(rules, position, card) for card in [*play.cards, *named])
+
+
+def allowed_moves(rules, position, earlier=False):
     """Every move that should be accepted, in every choice of suits, with its cards sorted."""
     seat = position.seats[position.turn]
     if position.phase == "prepare":
         return set(map(Prepare, combinations(sorted(seat.hand + seat.face_up), rules.table_cards)))
     if position.phase == "nominate":
         return set(map(Nominate, still_in(position)))
+    if position.phase == "high_or_low":
+        return {HighOrLow("higher"), HighOrLow("lower")}
     if position.phase == "throw_in":
         matching = [card for card in position.drawn if card[:-1] == position.pile[-1][:-1]]
         return {Jump(), *map(Jump, sets(matching))}
     held = seat.hand or seat.face_up
-    plays = allowed_plays(rules, position, seat)
+    possible = layable(rules, position, seat, rules.hand_with_face_up, mixing=not earlier)
+    plays = {play for play in possible if all_fit(rules, position, play)}
     moves = set(plays) if held else set(map(Blind, range(len(seat.face_down))))
+    if not earlier:
+        moves |= {play for play in possible if completes_four(rules, position, play)}
     if is_called(position):
         return moves
     if held and position.pile and (rules.voluntary_pick_up or not plays):
@@ -121,14 +150,14 @@ def allowed_moves(rules, position):
     return moves
 
 
-def allowed_jumps(rules, position, number):
-    seat, pile = position.seats[number], counted(position)
-    if not rules.jump_in or number == position.turn or position.phase != "play" or position.must:
+def allowed_jumps(rules, position, number, earlier=False):
+    if number == position.turn or not rules.jump_in:
         return set()
+    with_face_up = rules.hand_with_face_up and not earlier
     return {
-        Jump(cards)
-        for cards in sets(seat.hand or seat.face_up)
-        if may_go_together(rules, cards) and run(rules, [*pile, *cards]) >= max(4, len(cards) + 1)
+        Jump(play.cards)
+        for play in layable(rules, position, position.seats[number], with_face_up, not earlier)
+        if completes_four(rules, position, play) and not (earlier and play.rank)
     }
 
 
@@ -160,7 +189,8 @@ def replayed(rules, before, events):
         match event:
             case ev.Prepared(_, chosen):
                 seat.hand = without(seat.hand + seat.face_up, chosen)
-                seat.known, seat.face_up = without(seat.face_up, chosen), list(chosen)
+                seat.known = without(seat.face_up, chosen)
+                seat.face_up = list(chosen)
             case ev.Turned(_, card):
                 assert after.stock.pop(0) == card
                 after.pile.append(card)
@@ -169,16 +199,25 @@ def replayed(rules, before, events):
             case ev.Played(_, cards, place, rank):
                 for card in () if flipped else cards:
                     getattr(seat, place).remove(card)
-                seat.known, flipped = without(seat.known, cards if place == "hand" else ()), None
+                seat.known = without(seat.known, cards if place == "hand" else ())
+                flipped = None
+                new = as_counted(rules, event)
                 if rank:
-                    after.counts_as = (*counted(after), *[card_of(rules, rank)] * len(cards))
+                    after.counts_as = (*counted(after), *new)
                 after.pile += cards
+                if top(rules, new):
+                    after.call = None
+            case ev.CalledHighOrLow(_, call):
+                after.call = call
             case ev.PickedUp(_, cards):
                 for card in without(cards, [*after.pile, flipped]):
                     seat.face_up.remove(card)
-                after.pile, seat.hand, seat.known = [], [*seat.hand, *cards], [*seat.known, *cards]
+                after.pile = []
+                seat.hand = [*seat.hand, *cards]
+                seat.known = [*seat.known, *cards]
             case ev.Burned(_, cards) | ev.Vanished(_, cards):
-                after.pile, after.burned = without(after.pile, cards), [*after.burned, *cards]
+                after.pile = without(after.pile, cards)
+                after.burned = [*after.burned, *cards]
             case ev.Drew(_, count, cards):
                 assert count == len(cards)
                 assert rules.stock == "dealt" or list(cards) == after.stock[:count]
@@ -200,13 +239,14 @@ def replayed(rules, before, events):
                 after.seats[event.to].known = given[event.seat].known
         if not after.pile:
             after.counts_as = ()
+            after.call = None
     return after
 
 
 def layout(position):
     seats = [[*map(sorted, (s.hand, s.known, s.face_up, s.face_down))] for s in position.seats]
     piles = position.pile, counted(position), position.stock, sorted(position.burned)
-    return seats, piles, position.direction, position.out, position.departed
+    return seats, piles, position.call, position.direction, position.out, position.departed
 
 
 def expected_idle(before, events):
@@ -221,9 +261,10 @@ def expected_idle(before, events):
 
 def expected_opening(rules, position):
     """The seat that starts, and the rank that it must lay."""
-    count, suited = len(position.seats), ranks(rules)[:-1]
+    count = len(position.seats)
+    suited = ranks(rules)[:-1]
     order = [*(suited * 2)[suited.index(rules.opening) :], "X"]
-    place = {"called": "hand", "face_up": "face_up"}.get(rules.opener)
+    place = {"called": "hand", "race": "hand", "face_up": "face_up"}.get(rules.opener)
     steps = {seat: (seat - position.dealer - 1) % count for seat in still_in(position)}
     claims = [
         (order.index(card[:-1]), "".join(rules.opening_suits).find(card[-1]), steps[seat], seat)
@@ -233,31 +274,36 @@ def expected_opening(rules, position):
     if not claims:
         return min(steps, key=steps.get), None
     rank, _, _, seat = min(claims)
-    return seat, order[rank] if rules.opener == "called" else None
+    return seat, order[rank] if place == "hand" else None
 
 
 class Lay:
     """Cards that were laid, with any that they were thrown in on, and what should follow."""
 
     def __init__(self, rules, before, player, events):
-        self.rules, self.before, self.player = rules, before, player
+        self.rules = rules
+        self.before = before
+        self.player = player
         played = [event for event in events if type(event) is ev.Played]
-        new = [card_of(rules, e.rank) if e.rank else card for e in played for card in e.cards]
+        new = [card for event in played for card in as_counted(rules, event)]
         self.pile = [*counted(before), *new]
         count = before.laid + len(new)
-        self.cards, self.under = self.pile[-count:], self.pile[:-count]
+        self.cards = self.pile[-count:]
+        self.under = self.pile[:-count]
         taken = sum(len(event.cards) for event in played if event.place != "stock")
-        stock = len(before.stock) - sum(event.place == "stock" for event in played)
-        is_last = taken == before.seats[player].card_count() and not stock
+        stock = len(before.stock) - [event.place for event in played].count("stock")
+        self.goes_out = taken == before.seats[player].card_count() and not stock
         is_magic = "wild" in powers(rules, self.cards[0])
-        self.is_refused = bool(not rules.magic_finish and is_last and is_magic and self.under)
+        self.is_refused = bool(not rules.magic_finish and self.goes_out and is_magic and self.under)
         has_burn = any("burn" in powers(rules, card) for card in self.cards)
         by_power = has_burn and bool(self.under or not rules.burn_needs_pile)
         self.burns = not self.is_refused and (by_power or run(rules, self.pile) >= 4)
 
     def outcome(self, playing, holds):
         """The direction, phase, turn and must, given the seats still in."""
-        rules, player, direction = self.rules, self.player, self.before.direction
+        rules = self.rules
+        player = self.player
+        direction = self.before.direction
 
         def seat_after(steps):
             count = len(self.before.seats)
@@ -272,11 +318,16 @@ class Lay:
         each = [powers(rules, card) for card in self.cards]
         if holds and "single" not in each[0]:
             return direction, "throw_in", player, None
-        if "mirror" in each[0] and (under := top(rules, self.under)):
+        if "high_or_low" in each[0] and self.before.phase != "high_or_low" and not self.goes_out:
+            return direction, "high_or_low", player, None
+        under = top(rules, self.under)
+        if "mirror" in each[0] and under:
             copied = {*rules.powers.get(under[:-1], ())} & {"skip", "reverse", "nominate"}
             each = [has | copied for has in each]
         having = Counter(power for has in each for power in has)
-        direction *= (-1) ** (having["reverse"] if rules.reverses_stack else having["reverse"] > 0)
+        direction *= (-1) ** (
+            having["reverse"] if rules.reverses_stack else min(having["reverse"], 1)
+        )
         if having["force_pick_up"]:
             return direction, "play", seat_after(2), None
         if having["threat"]:
@@ -285,5 +336,5 @@ class Lay:
             return direction, "nominate", player, None
         if having["again"] and player in playing:
             return direction, "play", player, None
-        skips = having["skip"] if rules.skips_stack else having["skip"] > 0
+        skips = having["skip"] if rules.skips_stack else min(having["skip"], 1)
         return direction, "play", seat_after(1 + skips), None

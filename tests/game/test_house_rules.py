@@ -52,7 +52,7 @@ def test_the_family_game_in_words():
         "10: magic, so it fits on anything but 6s.",
         "10: burns the pile and you go again.",
         "Aces are low, and are called ones.",
-        "Ones open the game, or else the next rank up that anyone holds.",
+        "The dealer calls ranks from ones up. The first to lay one starts.",
         "The last one with cards is It.",
     ]
 

@@ -17,6 +17,7 @@ OUTCOMES = dict.fromkeys(POWERS, PLAIN) | {
     "pass_hands": ("hand_passed", 1, 2, 1),
     "again": ("went_again", 0, 0, 1),
     "threat": ("threatened", 1, 2, 1),
+    "high_or_low": ("", 0, 0, 1),
 }
 each_power = pytest.mark.parametrize("power", POWERS)
 from_each_place = pytest.mark.parametrize(
@@ -43,7 +44,7 @@ def test_with_two_seats(power, holding, move):
     kinds, turn, _, _ = OUTCOMES[power]
     before = table(holding, "4S // 5S", pile="7C")
     before["seats"][0].setdefault("face_down", []).append("3H")
-    phase = "nominate" if power == "nominate" else "play"
+    phase = power if power in ("nominate", "high_or_low") else "play"
     assert effects(expect(eights(power), before, move, turn=turn, phase=phase)) == kinds
 
 

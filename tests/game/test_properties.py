@@ -21,6 +21,7 @@ from shithead_lan.game.events import (
 from shithead_lan.game.moves import (
     Blind,
     Chance,
+    HighOrLow,
     IllegalMove,
     Jump,
     Nominate,
@@ -32,6 +33,7 @@ from shithead_lan.game.position_parser import read_position
 from shithead_lan.game.referee import Referee
 from shithead_lan.game.referee.jumps import might_jump
 from shithead_lan.game.referee.legality import denied_by
+from shithead_lan.game.rules.decks import starter_cards
 from shithead_lan.game.rules.model import POWERS, Rules
 from shithead_lan.game.rules.parser import check_rules
 from shithead_lan.game.view import imagine, view_of
@@ -49,7 +51,7 @@ LONGEST_GAME = 20_000
 
 def start(name, seats):
     rng = random.Random(f"{name} {seats}")
-    referee = Referee(preset(name) if name in PRESETS else random_rules(rng, 2, seats))
+    referee = Referee(preset(name) if name in PRESETS else random_rules(rng, 3, seats))
     return rng, referee, shuffled_deck(rng, referee.rules, seats), rng.randrange(seats)
 
 
@@ -67,12 +69,6 @@ def next_move(rng, referee, position):
     return position.turn, referee.with_hold(move) if rng.random() < 0.7 else move
 
 
-def make(referee, position, seat, move):
-    if seat == position.turn:
-        return referee.apply(position, move)
-    return referee.jump_in(position, seat, move.cards)
-
-
 def cards_of(position):
     return Counter(card for cards in position.places() for card in cards)
 
@@ -87,7 +83,8 @@ def wrong_moves(rng, position, allowed):
         kind(tuple(sorted(rng.choices(near, k=rng.randint(1, 3)))))
         for kind in (Play, Prepare, Jump, PickUp)
     ]
-    moves += [Jump(), Play((card,), rank=rng.choice(CARDS)[:-1])]
+    moves += [Jump(), Play((card,), rank=rng.choice(CARDS)[:-1]), HighOrLow("lower")]
+    moves.append(Play(tuple(sorted(rng.sample(near, 2))), rank=card[:-1]))
     moves.append(Play(tuple(sorted(each for each in near if each[:-1] == card[:-1]))))
     return [move for move in moves if move not in allowed]
 
@@ -99,11 +96,16 @@ def check_each_kind_is_listed_once(rules, listed, allowed):
 
 def check_jumps(rng, referee, position):
     number = rng.choice(oracle.still_in(position))
-    seat, allowed = position.seats[number], oracle.allowed_jumps(referee.rules, position, number)
+    seat = position.seats[number]
+    allowed = oracle.allowed_jumps(referee.rules, position, number, referee.earlier_moves)
     check_each_kind_is_listed_once(referee.rules, referee.jumps(position, number), allowed)
     if allowed:
         assert might_jump(referee.book, imagine(view_of(referee.book, position, None)), number)
-    for cards in sorted(oracle.sets(seat.hand + seat.face_up))[:20]:
+    visible = sorted(seat.hand + seat.face_up)
+    tried = sorted(oracle.sets(visible))[:20] + [jump.cards for jump in allowed]
+    for cards in [*tried, tuple(sorted(rng.sample(visible, min(2, len(visible)))))]:
+        if not cards:
+            continue
         if Jump(cards) in allowed:
             referee.jump_in(position.copy(), number, cards)
         else:
@@ -112,12 +114,14 @@ def check_jumps(rng, referee, position):
 
 
 def check_legal_moves(rng, referee, position, legal):
-    rules, before = referee.rules, position.copy()
-    allowed = oracle.allowed_moves(rules, position)
+    rules = referee.rules
+    before = position.copy()
+    allowed = oracle.allowed_moves(rules, position, referee.earlier_moves)
     assert legal
     check_each_kind_is_listed_once(rules, legal, allowed)
     plays = [move for move in legal if type(move) is Play]
-    heights = [oracle.ranks(rules).index(m.cards[0][:-1]) for m in plays if not m.rank]
+    plain = [play for play in plays if not play.rank and oracle.all_fit(rules, position, play)]
+    heights = [oracle.ranks(rules).index(m.cards[0][:-1]) for m in plain]
     assert legal[: len(plays)] == plays
     assert heights == sorted(heights)
     for move in allowed:
@@ -127,6 +131,21 @@ def check_legal_moves(rng, referee, position, legal):
             referee.apply(position, move)
     check_jumps(rng, referee, position)
     assert position == before
+
+
+def check_added_moves(rng, referee, position):
+    """The earlier moves are all there, in their order, and `is_added` names just the rest."""
+    earlier = Referee(referee.rules, earlier_moves=True)
+    if referee.adds_moves:
+        check_legal_moves(rng, earlier, position, earlier.legal(position))
+    for seat in {position.turn, *referee.jumpers(position)}:
+        view = view_of(referee.book, position, seat)
+        choices = referee.choices(position, seat)
+        kept = [move for move in choices if not referee.is_added(view, move)]
+        assert kept == (earlier.choices(position, seat) or [Jump()])
+        for move in set(choices) - set(kept):
+            with pytest.raises(IllegalMove):
+                earlier.act(position, seat, move)
 
 
 def check_move_made(rules, before, after, mover, move, events):
@@ -139,7 +158,7 @@ def check_move_made(rules, before, after, mover, move, events):
     if before.phase == "prepare" != after.phase:
         assert (after.turn, after.must) == oracle.expected_opening(rules, after)
     kinds = set(map(type, events))
-    if Played in kinds or before.phase == "throw_in":
+    if Played in kinds or before.phase in ("throw_in", "high_or_low"):
         lay = oracle.Lay(rules, before, mover, events)
         assert (Burned in kinds, FinishRefused in kinds) == (lay.burns, lay.is_refused)
         asks = before.phase == "throw_in" or (type(move) is Play and move.hold and not move.rank)
@@ -196,9 +215,11 @@ def test_every_move_of_a_game(name, seats):
     if not referee.rules.table_cards:
         assert (position.turn, position.must) == oracle.expected_opening(referee.rules, position)
     for _ in range(LONGEST_GAME):
-        before, legal = position.copy(), referee.legal(position)
-        if rng.random() < 0.35:
+        before = position.copy()
+        legal = referee.legal(position)
+        if rng.random() < 0.2:
             check_legal_moves(rng, referee, position, legal)
+            check_added_moves(rng, referee, position)
             check_view(rng, referee, position, legal)
         if rng.random() < 0.002:
             events = referee.leave(position, [rng.choice([position.turn, rng.randrange(seats)])])
@@ -207,7 +228,7 @@ def test_every_move_of_a_game(name, seats):
             )
         else:
             mover, move = next_move(rng, referee, position)
-            events = make(referee, position, mover, move)
+            events = referee.act(position, mover, move)
             check_move_made(referee.rules, before, position, mover, move, events)
         check_secret_events(position, events)
         if position.phase != "play" or position.must or rng.random() < 0.05:
@@ -219,7 +240,7 @@ def test_every_move_of_a_game(name, seats):
 
 
 def test_random_house_rules_pass_the_check_for_a_host():
-    rules = [random_rules(random.Random(seed), 2) for seed in range(200)]
+    rules = [random_rules(random.Random(seed), 3) for seed in range(200)]
     for each in rules:
         check_rules(each)
     assert {power for each in rules for has in each.powers.values() for power in has} == {*POWERS}
@@ -244,7 +265,7 @@ def opened_by(deck, position, mover, move):
     hand = position.drawn or seat.hand
     secret = [card for card in hand if card in SLOT_OF]
     showing = seat.face_up if type(move) is Prepare else hand or seat.face_up
-    if len(named) > len(hand) > 0 and type(move) is Play:
+    if len(named) > len(hand) > 0 and type(move) in (Play, Jump):
         return secret
     opened = []
     for face in oracle.without(named, showing):
@@ -261,8 +282,9 @@ def test_a_game_with_stand_ins_follows_the_open_one(name, seats):
     rng, referee, deck, dealer = start(name, seats)
     position, hidden = (referee.lay_out(cards, seats) for cards in (deck, HIDDEN[: len(deck)]))
     public = [card for seat in hidden.seats for card in seat.face_up]
-    show(referee, deck, hidden, public + hidden.stock[: referee.rules.starter_card])
-    events, told = referee.begin(position, dealer), referee.begin(hidden, dealer)
+    show(referee, deck, hidden, public + hidden.stock[: starter_cards(referee.rules)])
+    events = referee.begin(position, dealer)
+    told = referee.begin(hidden, dealer)
     while True:
         while hidden.is_opening() and not any(type(event) is Called for event in told):
             denied = denied_by(referee.book, hidden, None)
@@ -276,7 +298,8 @@ def test_a_game_with_stand_ins_follows_the_open_one(name, seats):
         hand = faces(deck, hidden.seats[mover].hand)
         assert denied_by(referee.book, hidden, move).isdisjoint(hand)
         show(referee, deck, hidden, opened_by(deck, hidden, mover, move))
-        events, told = (make(referee, each, mover, move) for each in (position, hidden))
+        events = referee.act(position, mover, move)
+        told = referee.act(hidden, mover, move)
     show(referee, deck, hidden, HIDDEN[: len(deck)])
     assert hidden == position
 

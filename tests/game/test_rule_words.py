@@ -9,7 +9,7 @@ import msgspec
 import pytest
 
 from shithead_lan.game.cards import RANKS
-from shithead_lan.game.rules.compare import changes, needs_protocol_2, why_protocol_2
+from shithead_lan.game.rules.compare import changes, newer_than
 from shithead_lan.game.rules.describe import explain, how_to_play
 from shithead_lan.game.rules.model import LATER_DEFAULTS, Rules
 from shithead_lan.game.rules.parser import BadRules, amend, resolve
@@ -17,7 +17,7 @@ from shithead_lan.game.rules.powers import POWERS, ROWS, Power
 from shithead_lan.game.rules.settings import LIST_LABELS, SETTINGS, TABLE_LABELS
 from shithead_lan.game.rules.warnings import warnings
 from shithead_lan.game.rules.writer import as_toml
-from shithead_lan.store.rules_files import FIRST_PRESETS, PRESETS, load_rules, preset
+from shithead_lan.store.rules_files import PRESETS, load_rules, preset
 from tests.support.random_rules import random_rules
 
 
@@ -149,7 +149,7 @@ def test_every_setting_is_explained_and_its_change_is_told(key):
     assert explain(after) != explain(before)
     (line,) = changes(before, after)
     assert SETTINGS[key].shown(value) in line
-    assert needs_protocol_2(after) == [key] * (key in LATER_DEFAULTS)
+    assert newer_than(after, 1) == ([key] if key in LATER_DEFAULTS else [])
 
 
 def test_changes_in_words():
@@ -162,16 +162,19 @@ def test_changes_in_words():
 
 
 def test_the_first_presets_need_nothing_new():
-    for name in FIRST_PRESETS:
+    for name in ("classic", "it", "chaos", "pub", "basic"):
         rules = load_rules(name, ["decks=auto", "opener=Called", "hand_size=3", "fits_on.7="])
         assert not LATER_DEFAULTS.keys() & msgspec.to_builtins(rules).keys()
-        assert not why_protocol_2(rules)
-    assert "threat, parry, hand_with_face_up, jump_in and throw_in" in why_protocol_2(
-        preset("riot")
-    )
+        assert not newer_than(rules, 1)
+    riot = ["threat", "parry", "hand_with_face_up", "jump_in", "throw_in"]
+    assert newer_than(preset("riot"), 1) == riot
+    assert newer_than(preset("riot"), 2) == []
+    newest = load_rules("it", ["8=higher or lower", "must_beat=true"])
+    assert newer_than(newest, 2) == ["high_or_low", "opener", "must_beat"]
+    assert newer_than(newest, 3) == []
 
 
 def test_written_rules_are_read_back_unchanged():
     for seed in range(100):
-        rules = amend(random_rules(random.Random(seed), 2), "name", 'Zoë\'s "#1" \\ 🂡')
+        rules = amend(random_rules(random.Random(seed)), "name", 'Zoë\'s "#1" \\ 🂡')
         assert resolve(tomllib.loads(as_toml(rules)), {}) == rules

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from shithead_lan import api
-from shithead_lan.game.dealer import Dealer, choose_dealer
+from shithead_lan.game.dealer import Dealer, choose_dealer, is_left_to_luck
 from shithead_lan.game.rules.decks import deck_for
 from shithead_lan.game.rules.model import Rules
 from tests.support.positions import PICK_UP, expect, play, refusal, table
@@ -35,6 +35,19 @@ def test_the_loser_of_rock_paper_scissors_deals():
     rounds = "rock rock rock", "rock paper scissors", "rock paper rock", "scissors paper"
     below = scripted(*" ".join(rounds).split())
     assert choose_dealer(dict.fromkeys([0, 1, 4]), below) == Dealer(4, {0: "scissors", 4: "paper"})
+
+
+def test_people_throw_for_themselves_and_luck_settles_a_tie():
+    nobody = dict.fromkeys(range(4))
+    thrown = {3: "rock", 1: "paper"}
+    assert choose_dealer(nobody, scripted(), thrown) == Dealer(3, thrown)
+    tied = thrown | {0: "rock"}
+    assert choose_dealer(nobody, scripted("paper", "scissors"), tied) == Dealer(0, tied)
+    alone = choose_dealer(nobody, scripted("rock", "rock", "scissors", "rock"), {0: "paper"})
+    assert alone.seat == 2
+    assert is_left_to_luck(Rules(), nobody)
+    assert not is_left_to_luck(Rules(dealer="rotates"), nobody)
+    assert not is_left_to_luck(Rules(), nobody | {2: 0})
 
 
 def test_rock_paper_scissors_favours_no_seat():

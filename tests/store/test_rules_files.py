@@ -55,7 +55,11 @@ def test_the_sample_of_version_1():
     ("name", "powers", "settings"),
     [
         ("classic", {"9": "lower"}, {}),
-        ("it", {"6": "lower single"}, {"aces": "low", "opening": "A", "not_on_lower": ("10",)}),
+        (
+            "it",
+            {"6": "lower single"},
+            {"aces": "low", "opening": "A", "opener": "race", "not_on_lower": ("10",)},
+        ),
         (
             "chaos",
             {"3": "wild mirror reverse", "5": "wild invisible", "7": "lower_or_equal", "8": "skip"}

@@ -29,7 +29,7 @@ LATER_SWITCHES = [
 ]
 
 
-def random_rules(rng, protocol=1, seats=8):
+def random_rules(rng, protocol=3, seats=8):
     """Valid Rules, drawn from a random.Random, that use every power and setting of a protocol.
 
     They can be dealt to any number of seats up to `seats`.
@@ -39,15 +39,28 @@ def random_rules(rng, protocol=1, seats=8):
         if protocol == 1:
             return resolve(written, {})
         try:
-            rules = resolve(_with_later_rules(rng, written), {})
+            written = _with_later_rules(rng, written)
+            if protocol > 2:
+                written = _with_version_3(rng, written)
+            rules = resolve(written, {})
             check_deal(rules, seats)
         except BadRules:
             continue
         return rules
 
 
+def _with_version_3(rng, written):
+    powers = written["powers"]
+    for rank in rng.sample([*RANKS, JOKER], rng.randint(0, 3)):
+        kept = [power for power in powers.get(rank, []) if power not in ON_TOP]
+        powers[rank] = [*kept, "high_or_low"]
+    opener = rng.choice([written["opener"], written["opener"], "race"])
+    return written | {"must_beat": rng.random() < 0.3, "opener": opener}
+
+
 def _with_later_rules(rng, written):
-    powers, ranks = written["powers"], [*RANKS, JOKER]
+    powers = written["powers"]
+    ranks = [*RANKS, JOKER]
     for holder in rng.sample(ranks, rng.randint(0, 5)) + rng.sample(CARDS, rng.randint(0, 3)):
         choices = LATER_FOR_ONE_CARD + ["any_rank"] * (holder in ranks)
         powers[holder] = powers.get(holder, []) + rng.sample(choices, rng.randint(1, 2))

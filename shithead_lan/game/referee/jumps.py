@@ -1,76 +1,101 @@
-"""Jumping in: when a seat may complete four of a kind out of turn, and with which cards."""
+"""Laying cards out of turn: completing four of a kind, and winning the race that opens a game."""
+
+from collections.abc import Iterable
 
 from shithead_lan.game.cards import RANK_OF, Card, Rank
 from shithead_lan.game.moves import IllegalMove, Jump
 from shithead_lan.game.position import Position
-from shithead_lan.game.referee.legality import check_held, check_one_play
+from shithead_lan.game.referee.card_sets import (
+    check_held,
+    check_in_reach,
+    completions,
+    is_open_to_jumps,
+    jump_as_play,
+    may_add_face_up,
+    ranks_to_complete,
+    why_not_together,
+)
 from shithead_lan.game.rules.decks import deck_for
 from shithead_lan.game.rules.rulebook import Rulebook
 
 
-def is_open_to_jumps(book: Rulebook, position: Position) -> bool:
-    """Whether the pile has cards, and no nomination, threat, throw-in or call is pending."""
-    pending = position.phase != "play" or position.must is not None
-    return book.rules.jump_in and bool(position.pile) and not pending
-
-
 def legal_jumps(book: Rulebook, position: Position, seat: int) -> list[Jump]:
+    if position.phase == "race":
+        called = tuple(card for card in position.seats[seat].hand if RANK_OF[card] == position.must)
+        return [Jump(play.cards) for play in book.plays(called)]
     if seat == position.turn or not is_open_to_jumps(book, position):
         return []
-    held = position.seats[seat].hand or position.seats[seat].face_up
-    pile = position.counted_pile()
+    # A jump names no rank, so cards that could complete either of two ranks are listed once.
     return [
         Jump(play.cards)
-        for rank in _ranks_to_complete(book, pile)
-        if (matching := tuple(card for card in held if RANK_OF[card] == rank))
-        for play in book.plays(matching)
-        if book.is_four([*pile, *play.cards])
+        for play in completions(book, position, position.seats[seat])
+        if play == jump_as_play(book, position.counted_pile(), play.cards)
     ]
 
 
-def check_jump(book: Rulebook, position: Position, seat: int, cards: tuple[Card, ...]) -> None:
-    """Raise IllegalMove unless the seat may jump in with these cards, or decline to with none."""
+def check_jump(
+    book: Rulebook, position: Position, seat: int, cards: tuple[Card, ...]
+) -> Rank | None:
+    """The rank that any `any_rank` cards of the jump count as.
+
+    Raises IllegalMove unless the seat may jump in with these cards, or decline to with none.
+    """
+    if position.phase == "race":
+        _check_race(book, position, seat, cards)
+        return None
     if not book.rules.jump_in:
         raise IllegalMove("these rules have no jumping in")
     if seat not in position.in_from(0) or seat == position.turn:
         raise IllegalMove("only a seat that is in, and is not to move, can jump in")
     if not is_open_to_jumps(book, position):
         raise IllegalMove("nobody can jump in now")
-    if cards:
-        held, pile = position.seats[seat], position.counted_pile()
-        check_held(
-            cards, held.hand or held.face_up, "your hand" if held.hand else "your face-up cards"
-        )
-        check_one_play(book, cards)
-        if not (
-            RANK_OF[cards[0]] in _ranks_to_complete(book, pile) and book.is_four([*pile, *cards])
-        ):
-            raise IllegalMove("a jump must complete four of a kind on the pile")
+    if not cards:
+        return None
+    with_face_up = book.rules.hand_with_face_up and not book.earlier_moves
+    check_in_reach(position, position.seats[seat], cards, with_face_up)
+    play = jump_as_play(book, position.counted_pile(), cards)
+    if play is None:
+        why = why_not_together(book, cards, None)
+        raise IllegalMove(why or "a jump must complete four of a kind on the pile")
+    return play.rank
 
 
 def might_jump(book: Rulebook, position: Position, seat: int) -> bool:
     """Whether the seat could have a jump, judged only by the cards that everybody has seen."""
-    if seat == position.turn or not is_open_to_jumps(book, position):
-        return False
     held = position.seats[seat]
     secrets = len(held.hand) - len(held.known)
     if not secrets:
         return bool(legal_jumps(book, position, seat))
+    if position.phase == "race":
+        return True
+    if seat == position.turn or not is_open_to_jumps(book, position):
+        return False
     seen = position.pile + position.burned
     seen += [card for other in position.seats for card in other.known + other.face_up]
-    deck, pile = deck_for(book.rules, len(position.seats)), position.counted_pile()
-    for rank in _ranks_to_complete(book, pile):
-        of_rank = [card for card in deck if RANK_OF[card] == rank]
-        unseen = len(of_rank) - sum(RANK_OF[card] == rank for card in seen)
-        most = sum(RANK_OF[card] == rank for card in held.known) + min(secrets, unseen)
-        if most and book.is_four(pile + of_rank[: 1 if of_rank[0] in book.single else most]):
+    deck = deck_for(book.rules, len(position.seats))
+    pile = position.counted_pile()
+    for rank in ranks_to_complete(book, pile):
+        usable = book.counting_as(rank)
+        unseen = _count(deck, usable) - _count(seen, usable)
+        most = _count(held.known, usable) + min(secrets, unseen)
+        if most == len(held.hand) and may_add_face_up(book, position):
+            most += _count(held.face_up, usable)
+        alike = next(card for card in pile if RANK_OF[card] == rank)
+        if most and book.is_four(pile + [alike] * (1 if alike in book.single else most)):
             return True
     return False
 
 
-def _ranks_to_complete(book: Rulebook, pile: list[Card]) -> list[Rank]:
-    """The rank of the uppermost card, and of the one that invisible cards may not hide."""
-    cards = pile[-1:]
-    if book.rules.fours_ignore_invisible:
-        cards += [card for card in pile if card not in book.invisible][-1:]
-    return list(dict.fromkeys(RANK_OF[card] for card in cards))
+def _check_race(book: Rulebook, position: Position, seat: int, cards: tuple[Card, ...]) -> None:
+    if seat not in position.in_from(0):
+        raise IllegalMove("only a seat that is in can start")
+    check_held(cards, position.seats[seat].hand, "your hand")
+    if any(RANK_OF[card] != position.must for card in cards):
+        raise IllegalMove(f"the race is to lay a card of the rank {position.must}")
+    why = why_not_together(book, cards, None)
+    if why:
+        raise IllegalMove(why)
+
+
+def _count(cards: Iterable[Card], wanted: frozenset[Card]) -> int:
+    return len([card for card in cards if card in wanted])

@@ -1,13 +1,13 @@
 """Which moves the seat to move has, and why any other is refused."""
 
-from collections import Counter
-from collections.abc import Sequence
 from itertools import combinations
 
-from shithead_lan.game.cards import RANK_OF, Card, Rank
+from shithead_lan.game.cards import RANK_OF, Card
 from shithead_lan.game.moves import (
+    CALLS,
     Blind,
     Chance,
+    HighOrLow,
     IllegalMove,
     Jump,
     Move,
@@ -17,8 +17,17 @@ from shithead_lan.game.moves import (
     Prepare,
 )
 from shithead_lan.game.position import Position, Seat
+from shithead_lan.game.referee.card_sets import (
+    check_held,
+    check_in_reach,
+    completes_four,
+    completions,
+    is_open_to_jumps,
+    plays_as,
+    why_not_together,
+)
 from shithead_lan.game.rules.rulebook import Rulebook, called_cards
-from shithead_lan.text import counted, listed, quoted
+from shithead_lan.text import counted, listed
 
 _PICK_UP = PickUp()
 _CHANCE = Chance()
@@ -30,22 +39,21 @@ def legal_moves(book: Rulebook, position: Position) -> list[Move]:
         return []
     seat = position.seats[position.turn]
     if position.phase != "play":
-        if position.phase == "nominate":
-            return [Nominate(target) for target in position.in_from(0)]
-        if position.phase == "throw_in":
-            return [*_throws(book, position), Jump()]
-        visible = sorted(seat.hand + seat.face_up, key=book.order)
-        return list(map(Prepare, dict.fromkeys(combinations(visible, book.rules.table_cards))))
+        return _moves_of_other_phases(book, position, seat)
 
     rules = book.rules
-    if cards := seat.hand or seat.face_up:
+    held = seat.hand or seat.face_up
+    if held:
         fitting = book.fitting(position)
-        moves = _plays(book, cards, fitting)
+        moves = _plays(book, held, fitting)
         if rules.hand_with_face_up and seat.hand and not position.stock:
             moves += _plays_with_face_up(book, seat, fitting)
         if book.any_rank:
-            moves += _named_plays(book, position, moves)
-        if position.pile and (not moves or (rules.voluntary_pick_up and not position.is_opening())):
+            moves += _named_plays(book, moves, fitting)
+        may_pick_up = not moves or (rules.voluntary_pick_up and not position.is_opening())
+        if book.adds_moves:
+            moves += _added_plays(book, position, seat, fitting)
+        if may_pick_up and position.pile:
             if _takes_face_up(book, seat):
                 moves += _pick_ups_with_face_up(book, seat)
             else:
@@ -63,12 +71,7 @@ def check_move(book: Rulebook, position: Position, move: Move) -> int:
         raise IllegalMove("the game is over")
     seat = position.seats[position.turn]
     if position.phase != "play":
-        if position.phase == "prepare":
-            _check_prepare(book, seat, move)
-        elif position.phase == "throw_in":
-            _check_throw(position, move)
-        else:
-            _check_nomination(position, move)
+        _check_in_other_phases(book, position, seat, move)
     elif type(move) is Play:
         _check_play(book, position, seat, move)
     elif type(move) is PickUp:
@@ -76,12 +79,13 @@ def check_move(book: Rulebook, position: Position, move: Move) -> int:
     elif type(move) is Blind:
         _check_blind(seat, move.index)
     elif type(move) is Chance:
-        if why := _why_no_chance(book, position, seat):
-            raise IllegalMove(why)
+        _refuse_if(_why_no_chance(book, position, seat))
     elif type(move) is Jump:
         raise IllegalMove("there is nothing to throw in now")
     elif type(move) is Nominate:
         raise IllegalMove("there is nobody to nominate now")
+    elif type(move) is HighOrLow:
+        raise IllegalMove("there is no call of higher or lower to make now")
     else:
         raise IllegalMove("the face-up cards are already chosen")
     return position.turn
@@ -102,21 +106,18 @@ def denied_by(book: Rulebook, position: Position, move: Move | None) -> frozense
     return frozenset()
 
 
-def check_held(cards: tuple[Card, ...], held: Sequence[Card], place: str) -> None:
-    for card in cards:
-        if cards.count(card) > held.count(card):
-            if card in held:
-                raise IllegalMove(f"{card} is named more often than you hold it")
-            raise IllegalMove(f"{card if card in RANK_OF else quoted(card)} is not in {place}")
-
-
-def check_one_play(book: Rulebook, cards: tuple[Card, ...]) -> None:
-    """Refuse cards that cannot be laid together."""
-    for card in cards:
-        if RANK_OF[card] != RANK_OF[cards[0]]:
-            raise IllegalMove(f"{listed(cards)} are not of one rank")
-    if len(cards) > 1 and cards[0] in book.single:
-        raise IllegalMove(f"only one {RANK_OF[cards[0]]} may be played at a time")
+def _moves_of_other_phases(book: Rulebook, position: Position, seat: Seat) -> list[Move]:
+    match position.phase:
+        case "prepare":
+            visible = sorted(seat.hand + seat.face_up, key=book.order)
+            return list(map(Prepare, dict.fromkeys(combinations(visible, book.rules.table_cards))))
+        case "nominate":
+            return [Nominate(target) for target in position.in_from(0)]
+        case "throw_in":
+            return [*_throws(book, position), Jump()]
+        case "high_or_low":
+            return [HighOrLow(call) for call in CALLS]
+    return []  # Nobody has a turn in the race: every seat may jump.
 
 
 def _plays(book: Rulebook, held: list[Card], fitting: frozenset[Card]) -> list[Move]:
@@ -131,7 +132,8 @@ def _plays(book: Rulebook, held: list[Card], fitting: frozenset[Card]) -> list[M
             else:
                 if run:
                     plays += book.plays(run)
-                run, rank = (card,), RANK_OF[card]
+                run = (card,)
+                rank = RANK_OF[card]
     if run:
         plays += book.plays(run)
     return plays
@@ -141,20 +143,42 @@ def _plays_with_face_up(book: Rulebook, seat: Seat, fitting: frozenset[Card]) ->
     rank = RANK_OF[seat.hand[0]]
     if RANK_OF[seat.hand[-1]] != rank or seat.hand[0] in book.single:
         return []
-    matching = [card for card in seat.face_up if RANK_OF[card] == rank and card in fitting]
-    if not (matching and fitting.issuperset(seat.hand)):
+    if not fitting.issuperset(seat.hand):
         return []
-    return [Play((*seat.hand, *play.cards)) for play in book.plays(tuple(matching))]
+    matching = tuple(card for card in seat.face_up if RANK_OF[card] == rank and card in fitting)
+    return [Play((*seat.hand, *play.cards)) for play in book.plays(matching)]
 
 
-def _named_plays(book: Rulebook, position: Position, plays: list[Move]) -> list[Move]:
+def _named_plays(book: Rulebook, plays: list[Move], fitting: frozenset[Card]) -> list[Move]:
     return [
         Play(play.cards, rank=rank)
         for play in plays
         if type(play) is Play and play.cards[0] in book.any_rank
-        for rank in book.stand_in
-        if not _why_not_named(book, position, play.cards, rank)
+        for rank, stand_in in book.stand_in.items()
+        if stand_in in fitting and not why_not_together(book, play.cards, rank)
     ]
+
+
+def _added_plays(
+    book: Rulebook, position: Position, seat: Seat, fitting: frozenset[Card]
+) -> list[Move]:
+    """Natural and `any_rank` cards together, and then cards that complete a four but do not fit."""
+    plays: list[Move] = []
+    visible = seat.hand + seat.face_up
+    if not book.any_rank.isdisjoint(visible):
+        own_ranks = {RANK_OF[card] for card in visible}
+        plays += [
+            play
+            for rank in book.stand_in
+            if rank in own_ranks
+            for play in plays_as(book, position, seat, rank)
+            if len({RANK_OF[card] for card in play.cards}) > 1 and book.all_fit(play, fitting)
+        ]
+    if is_open_to_jumps(book, position):
+        plays += [
+            play for play in completions(book, position, seat) if not book.all_fit(play, fitting)
+        ]
+    return plays
 
 
 def _pick_ups_with_face_up(book: Rulebook, seat: Seat) -> list[Move]:
@@ -170,11 +194,31 @@ def _pick_ups_with_face_up(book: Rulebook, seat: Seat) -> list[Move]:
 def _throws(book: Rulebook, position: Position) -> list[Move]:
     rank = RANK_OF[position.pile[-1]]
     matching = sorted((card for card in position.drawn if RANK_OF[card] == rank), key=book.order)
-    return [Jump(play.cards) for play in book.plays(tuple(matching))] if matching else []
+    return [Jump(play.cards) for play in book.plays(tuple(matching))]
 
 
 def _takes_face_up(book: Rulebook, seat: Seat) -> bool:
     return book.rules.pick_up_takes_face_up and not seat.hand
+
+
+def _refuse_if(why: str | None) -> None:
+    if why:
+        raise IllegalMove(why)
+
+
+def _check_in_other_phases(book: Rulebook, position: Position, seat: Seat, move: Move) -> None:
+    match position.phase:
+        case "prepare":
+            _check_prepare(book, seat, move)
+        case "throw_in":
+            _check_throw(position, move)
+        case "nominate":
+            _check_nomination(position, move)
+        case "high_or_low":
+            if type(move) is not HighOrLow or move.call not in CALLS:
+                raise IllegalMove("first call higher or lower")
+        case _:
+            raise IllegalMove(f"the race is on to lay a card of the rank {position.must}")
 
 
 def _check_prepare(book: Rulebook, seat: Seat, move: Move) -> None:
@@ -202,44 +246,30 @@ def _check_nomination(position: Position, move: Move) -> None:
 
 
 def _check_play(book: Rulebook, position: Position, seat: Seat, play: Play) -> None:
-    cards, held, fitting = play.cards, seat.hand or seat.face_up, book.fitting(position)
-    if len(cards) != 1 or cards[0] not in held:
+    cards = play.cards
+    held = seat.hand or seat.face_up
+    # Most plays are of one plain card, which needs none of these checks.
+    if len(cards) != 1 or cards[0] not in held or play.rank is not None:
         if not held:
             raise IllegalMove("you have only face-down cards left: flip one")
         if not cards:
             raise IllegalMove("a play needs at least one card")
-        if book.rules.hand_with_face_up and len(cards) > len(seat.hand) > 0:
-            _check_with_face_up(position, seat, cards)
-        else:
-            check_held(cards, held, "your hand" if seat.hand else "your face-up cards")
-        check_one_play(book, cards)
-    for card in cards:
-        if card not in fitting:
-            raise IllegalMove(_why_it_does_not_fit(book, position, card))
+        check_in_reach(position, seat, cards, book.rules.hand_with_face_up)
+        _refuse_if(why_not_together(book, cards, play.rank))
+    fitting = book.fitting(position)
+    if not book.all_fit(play, fitting) and not _may_complete_four(book, position, play):
+        for card in cards:
+            if card not in fitting:
+                raise IllegalMove(_why_it_does_not_fit(book, position, card))
+        raise IllegalMove(f"a card of the rank {play.rank} does not fit here")
     if play.hold and not book.rules.throw_in:
         raise IllegalMove("these rules have no throwing in")
-    if play.rank is not None and (why := _why_not_named(book, position, cards, play.rank)):
-        raise IllegalMove(why)
 
 
-def _check_with_face_up(position: Position, seat: Seat, cards: tuple[Card, ...]) -> None:
-    check_held(cards, seat.hand + seat.face_up, "your hand or face-up cards")
-    if position.stock or Counter(seat.hand) - Counter(cards):
-        raise IllegalMove("face-up cards go only with your whole hand, once the stock is empty")
-
-
-def _why_not_named(
-    book: Rulebook, position: Position, cards: tuple[Card, ...], rank: Rank
-) -> str | None:
-    if cards[0] not in book.any_rank:
-        return f"{cards[0]} cannot count as another rank"
-    if rank not in book.stand_in or rank == RANK_OF[cards[0]]:
-        return f"{quoted(rank)} is not another rank from 2 to A"
-    if book.stand_in[rank] not in book.fitting(position):
-        return f"a card of the rank {rank} does not fit here"
-    if len(cards) > 1 and book.stand_in[rank] in book.single:
-        return f"only one {rank} may be played at a time"
-    return None
+def _may_complete_four(book: Rulebook, position: Position, play: Play) -> bool:
+    if book.earlier_moves or not is_open_to_jumps(book, position):
+        return False
+    return completes_four(book, position.counted_pile(), play)
 
 
 def _why_it_does_not_fit(book: Rulebook, position: Position, card: Card) -> str:
@@ -254,10 +284,13 @@ def _why_it_does_not_fit(book: Rulebook, position: Position, card: Card) -> str:
         return f"these rules do not let {card} go on {top}"
     if card in book.wild:
         return f"{card} is a magic card, but these rules keep it off {top}"
-    if book.demand(top) == "lower":
-        return f"{card} is not lower than {top}"
-    if book.demand(top) == "lower_or_equal":
-        return f"{card} is higher than {top}, which asks for the same or lower"
+    if position.call == "lower":
+        return f"{card} is higher than {top}, and the call was lower"
+    match book.demand(top):
+        case "lower":
+            return f"{card} is not lower than {top}"
+        case "lower_or_equal":
+            return f"{card} is higher than {top}, which asks for the same or lower"
     return f"{card} does not beat {top}"
 
 

@@ -8,30 +8,46 @@ hold the rank, and `answer_call` takes it on from there.
 from collections.abc import Iterable, Sequence
 
 from shithead_lan.game import events as ev
-from shithead_lan.game.cards import RANK_OF, Card, Rank
-from shithead_lan.game.events import Event, Place
-from shithead_lan.game.moves import Blind, IllegalMove, Jump, Move, Nominate, PickUp, Play, Prepare
-from shithead_lan.game.position import Ending, Position, Seat
-from shithead_lan.game.referee import opening
-from shithead_lan.game.referee.jumps import check_jump, is_open_to_jumps, legal_jumps
+from shithead_lan.game.cards import Card
+from shithead_lan.game.events import Event
+from shithead_lan.game.moves import (
+    Blind,
+    HighOrLow,
+    IllegalMove,
+    Jump,
+    Move,
+    Nominate,
+    PickUp,
+    Play,
+    Prepare,
+)
+from shithead_lan.game.position import Position, Seat
+from shithead_lan.game.referee import opening, turn
+from shithead_lan.game.referee.card_sets import is_added, is_open_to_jumps
+from shithead_lan.game.referee.jumps import check_jump, legal_jumps
 from shithead_lan.game.referee.legality import check_move, legal_moves
 from shithead_lan.game.rules.model import Rules
-from shithead_lan.game.rules.powers import Trait, powers_with
 from shithead_lan.game.rules.rulebook import rulebook_for
-
-_MIRRORED = frozenset(powers_with(Trait.MIRRORED))
-_FOUR = 4
+from shithead_lan.game.view import View
 
 
 class Referee:
-    """Applies one set of rules to positions, in place. Hands and face-up cards stay sorted."""
+    """Applies one set of rules to positions, in place. Hands and face-up cards stay sorted.
 
-    def __init__(self, rules: Rules) -> None:
+    Args:
+        earlier_moves: Leave out the moves that `is_added` names. Games that were stored under
+            versions 1 and 2 need this, since a record may convict a cheat of just such a move.
+        live: The game is played in real time, so `opener = "race"` is a race and not a call.
+
+    Attributes:
+        adds_moves: Whether `is_added` can be true of any move under these rules.
+    """
+
+    def __init__(self, rules: Rules, *, earlier_moves: bool = False, live: bool = False) -> None:
         self.rules = rules
-        self.book = book = rulebook_for(rules)
-        self._burning = book.cards_with("burn")
-        self._vanishing = book.cards_with("vanish")
-        self._steering = book.cards_with(*powers_with(Trait.STEERS))
+        self.earlier_moves = earlier_moves
+        self.book = rulebook_for(rules, earlier_moves=earlier_moves, live=live)
+        self.adds_moves = self.book.adds_moves
 
     def deal(self, deck: Sequence[Card], seats: int, dealer: int) -> Position:
         """`lay_out` and `begin`, for a caller that has no use for the events."""
@@ -58,19 +74,24 @@ class Referee:
     def choices(self, position: Position, seat: int) -> list[Move]:
         """What a seat can be asked to choose from, in its turn or out of it. Empty if nothing.
 
-        Out of turn, the last choice is the `Jump()` that declines.
+        Out of turn, and in a race, the last choice is the `Jump()` that declines.
         """
-        if seat == position.turn:
+        if position.is_to_move(seat):
             return self.legal(position)
         jumps = self.jumps(position, seat)
         return [*jumps, Jump()] if jumps else []
 
     def jumpers(self, position: Position) -> list[int]:
         """The seats that could jump in, in the order of play after the seat to move."""
-        if position.turn is None or not is_open_to_jumps(self.book, position):
+        if position.turn is None:
             return []
-        others = position.in_from(position.turn)[1:][:: position.direction]
-        return [seat for seat in others if self.jumps(position, seat)]
+        if position.phase == "race":
+            seats = position.in_from(position.dealer + 1)
+        elif is_open_to_jumps(self.book, position):
+            seats = position.in_from(position.turn)[1:][:: position.direction]
+        else:
+            return []
+        return [seat for seat in seats if self.jumps(position, seat)]
 
     def act(
         self,
@@ -88,7 +109,7 @@ class Referee:
         `record` gains the moves with which `apply` or `jump_in` would do just the same.
         """
         made = [move]
-        if seat != position.turn:
+        if not position.is_to_move(seat):
             if type(move) is not Jump:
                 raise IllegalMove("it is not your turn")
             events = self.jump_in(position, seat, move.cards)
@@ -106,34 +127,39 @@ class Referee:
         return events
 
     def legal(self, position: Position) -> list[Move]:
+        """The moves of the seat whose turn it is."""
         return legal_moves(self.book, position)
 
     def check(self, position: Position, move: Move) -> None:
         check_move(self.book, position, move)
 
+    def is_added(self, view: View, move: Move) -> bool:
+        """Whether one of the choices of the view's seat is not among the `earlier_moves`."""
+        return self.adds_moves and is_added(self.book, view, move)
+
     def apply(self, position: Position, move: Move) -> list[Event]:
         """Make a move for the seat whose turn it is. An IllegalMove changes nothing."""
-        turn = check_move(self.book, position, move)
+        book = self.book
+        seat = check_move(book, position, move)
         events: list[Event] = []
         if type(move) is Play:
-            self._lay_held(position, turn, move.cards, move.rank, events)
-            self._after_laying(position, turn, len(move.cards), move.hold and not move.rank, events)
+            turn.lay_held(book, position, seat, move.cards, move.rank, events)
+            holds = move.hold and not move.rank
+            turn.after_laying(book, position, seat, len(move.cards), holds, events)
         elif type(move) is PickUp:
-            position.idle = 0 if move.cards else position.idle + 1
-            for card in move.cards:
-                position.seats[turn].face_up.remove(card)
-            self._pick_up(position, turn, move.cards, events)
+            turn.choose_to_pick_up(book, position, seat, move.cards, events)
         elif type(move) is Prepare:
-            events = opening.prepare(self.book, position, turn, move.face_up)
+            events = opening.prepare(book, position, seat, move.face_up)
         elif type(move) is Nominate:
-            position.phase, position.turn, position.must = "play", move.seat, "wild"
-            events.append(ev.Nominated(turn, move.seat))
+            turn.nominate(position, seat, move.seat, events)
         elif type(move) is Jump:
-            self._throw_in(position, turn, move.cards, events)
+            turn.throw_in(book, position, seat, move.cards, events)
+        elif type(move) is HighOrLow:
+            turn.call_high_or_low(book, position, seat, move.call, events)
         else:
-            self._flip(position, turn, move.index if type(move) is Blind else None, events)
+            turn.flip(book, position, seat, move.index if type(move) is Blind else None, events)
         if position.idle >= self.rules.stalemate_after and position.turn is not None:
-            _finish(position, "stalemate")
+            turn.finish(position, "stalemate")
         return events
 
     def with_hold(self, move: Move) -> Move:
@@ -143,20 +169,27 @@ class Referee:
         return move
 
     def jumps(self, position: Position, seat: int) -> list[Jump]:
-        """The ways in which a seat can jump in now. Most often there are none."""
+        """The ways in which a seat can jump in, or win the race, now. Most often there are none."""
         return legal_jumps(self.book, position, seat)
 
     def jump_in(self, position: Position, seat: int, cards: tuple[Card, ...]) -> list[Event]:
-        """Lay cards out of turn. No cards, or an IllegalMove, change nothing."""
-        check_jump(self.book, position, seat, cards)
+        """Lay cards out of turn, or in the race. No cards, or an IllegalMove, change nothing."""
+        named = check_jump(self.book, position, seat, cards)
         if not cards:
             return []
-        events: list[Event] = [ev.JumpedIn(seat)]
-        self._lay_held(position, seat, cards, None, events)
-        self._after_laying(position, seat, len(cards), False, events)
+        if position.phase == "race":
+            events = opening.win_race(self.book, position, seat)
+        else:
+            events = [ev.JumpedIn(seat)]
+        turn.lay_held(self.book, position, seat, cards, named, events)
+        turn.after_laying(self.book, position, seat, len(cards), False, events)
         if position.idle >= self.rules.stalemate_after and position.turn is not None:
-            _finish(position, "stalemate")
+            turn.finish(position, "stalemate")
         return events
+
+    def end_race(self, position: Position) -> list[Event]:
+        """Nobody has laid the rank in time, so the opening call goes round for it."""
+        return opening.end_race(self.book, position)
 
     def answer_call(self, position: Position, holds: bool) -> list[Event]:
         """Take the word of the seat that the opening call stopped at."""
@@ -164,212 +197,33 @@ class Referee:
 
     def leave(self, position: Position, seats: Iterable[int]) -> list[Event]:
         """Take seats out of the game, with their cards. A seat that is out keeps its place."""
-        turn = position.turn
-        if turn is None:
+        return self._depart(position, seats, gave_up=False)
+
+    def give_up(self, position: Position, seat: int) -> list[Event]:
+        """`leave`, for a seat whose player stays at the table. Raises IllegalMove."""
+        if position.turn is None:
+            raise IllegalMove("the game is over")
+        if seat not in position.in_from(0):
+            raise IllegalMove("only a seat that is still in can give up")
+        return self._depart(position, [seat], gave_up=True)
+
+    def _depart(self, position: Position, seats: Iterable[int], gave_up: bool) -> list[Event]:
+        to_move = position.turn
+        if to_move is None:
             return []
         events: list[Event] = []
         for seat in filter(position.is_in, seats):
             position.departed.append(seat)
             position.seats[seat] = Seat()
-            events.append(ev.Departed(seat))
+            events.append(ev.Departed(seat, gave_up))
         if position.is_decided():
-            _finish(position, "walkover")
-        elif not position.is_in(turn):
+            turn.finish(position, "walkover")
+        elif not position.is_in(to_move):
             if position.phase == "prepare":
-                events += opening.next_to_prepare(self.book, position, turn)
+                events += opening.next_to_prepare(self.book, position, to_move)
             elif position.is_opening():
                 events += opening.call(self.book, position)
             else:
-                position.phase, position.must, position.laid, position.drawn = "play", None, 0, ()
-                position.turn = position.next_in(turn)
+                position.clear_pending()
+                position.turn = position.next_in(to_move)
         return events
-
-    def _flip(self, position: Position, turn: int, index: int | None, events: list[Event]) -> None:
-        card = position.stock.pop(0) if index is None else position.seats[turn].face_down.pop(index)
-        fits = card in self.book.fitting(position)
-        flipped = ev.Flipped(turn, card, "stock" if index is None else "face_down", fits)
-        events.append(flipped)
-        position.idle = 0
-        if fits:
-            position.pile.append(card)
-            events.append(ev.Played(turn, (card,), flipped.place))
-            self._after_laying(position, turn, 1, False, events)
-        else:
-            self._pick_up(position, turn, (card,), events)
-
-    def _pick_up(
-        self, position: Position, turn: int, extra: tuple[Card, ...], events: list[Event]
-    ) -> None:
-        seat, pile = position.seats[turn], position.pile
-        if self._vanishing and (gone := [card for card in pile if card in self._vanishing]):
-            pile = [card for card in pile if card not in gone]
-            position.burned += gone
-            position.idle = 0
-            events.append(ev.Vanished(turn, tuple(gone)))
-        cards = (*pile, *extra)
-        position.pile, position.counts_as = [], ()
-        seat.hand += cards
-        seat.hand.sort(key=self.book.order)
-        seat.known += cards
-        events.append(ev.PickedUp(turn, cards))
-        position.turn, position.must = position.next_in(turn), None
-
-    def _throw_in(
-        self, position: Position, turn: int, cards: tuple[Card, ...], events: list[Event]
-    ) -> None:
-        laid = position.laid + len(cards)
-        position.phase, position.laid, position.drawn = "play", 0, ()
-        if cards:
-            events.append(ev.ThrewIn(turn))
-            self._lay_held(position, turn, cards, None, events)
-            self._after_laying(position, turn, laid, True, events)
-        else:
-            self._use_powers(position, turn, position.pile[-laid:], events)
-
-    def _lay_held(
-        self,
-        position: Position,
-        turn: int,
-        cards: tuple[Card, ...],
-        rank: Rank | None,
-        events: list[Event],
-    ) -> None:
-        """Move cards to the pile from the hand, and any that are not there from the face-up row."""
-        seat = position.seats[turn]
-        if self.rules.hand_with_face_up and len(cards) > len(seat.hand) > 0:
-            face_up = list(cards)
-            for card in seat.hand:
-                face_up.remove(card)
-            self._lay_held(position, turn, tuple(seat.hand), rank, events)
-            cards = tuple(face_up)
-        place: Place = "hand" if seat.hand else "face_up"
-        held = seat.hand or seat.face_up
-        for card in cards:
-            held.remove(card)
-            if card in seat.known:
-                seat.known.remove(card)
-        if rank:
-            position.counts_as = (
-                *position.counted_pile(),
-                *[self.book.stand_in[rank]] * len(cards),
-            )
-        position.pile += cards
-        position.idle = position.idle + 1 if place == "hand" else 0
-        events.append(ev.Played(turn, cards, place, rank))
-
-    def _after_laying(
-        self, position: Position, turn: int, laid: int, hold: bool, events: list[Event]
-    ) -> None:
-        """The steps that follow a play, which is the uppermost `laid` cards of the pile."""
-        rules, seat = self.rules, position.seats[turn]
-        pile = position.counted_pile() if position.counts_as else position.pile
-        cards = pile[-laid:]
-        if position.must:
-            if position.must == "parry":
-                events.append(ev.Parried(turn))
-            position.must = None
-
-        if not rules.magic_finish and self._is_magic_finish(position, turn, pile, laid):
-            events.append(ev.FinishRefused(turn))
-            own, position.pile = tuple(position.pile[-laid:]), position.pile[:-laid]
-            self._pick_up(position, turn, own, events)
-            return
-        burns = (len(pile) >= _FOUR and self.book.is_four(pile)) or not (
-            self._burning.isdisjoint(cards) or (rules.burn_needs_pile and len(pile) == laid)
-        )
-        if burns:
-            events.append(ev.Burned(turn, tuple(position.pile)))
-            position.burned += position.pile
-            position.pile, position.counts_as, position.idle = [], (), 0
-        if position.stock and len(seat.hand) < rules.hand_size:
-            drawn = self._draw(position, turn, events)
-            if hold and not burns and cards[0] not in self.book.single:
-                position.phase, position.laid, position.drawn = "throw_in", laid, drawn
-                return
-        if not (seat.hand or seat.face_down) and self._go_out(position, [turn], events):
-            return
-        if burns:
-            position.turn = turn if position.is_in(turn) else position.next_in(turn)
-        elif self._steering.isdisjoint(cards):
-            position.turn = position.next_in(turn)
-        else:
-            self._use_powers(position, turn, cards, events)
-
-    def _is_magic_finish(self, position: Position, turn: int, pile: list[Card], laid: int) -> bool:
-        nothing_left = not (position.seats[turn].card_count() or position.stock)
-        return nothing_left and pile[-1] in self.book.wild and len(pile) > laid
-
-    def _draw(self, position: Position, turn: int, events: list[Event]) -> tuple[Card, ...]:
-        hand = position.seats[turn].hand
-        drawn = tuple(position.stock[: self.rules.hand_size - len(hand)])
-        del position.stock[: len(drawn)]
-        hand += drawn
-        hand.sort(key=self.book.order)
-        position.idle = 0
-        events.append(ev.Drew(turn, len(drawn), drawn))
-        return drawn
-
-    def _go_out(self, position: Position, seats: list[int], events: list[Event]) -> bool:
-        """Seats with no cards go out. True if that ends the game."""
-        emptied = [seat for seat in seats if not position.seats[seat].card_count()]
-        if not emptied:
-            return False
-        position.out += emptied
-        position.idle = 0
-        events += map(ev.Out, emptied)
-        if position.is_decided(self.rules.goal == "first_wins"):
-            _finish(position, "played_out")
-        return position.turn is None
-
-    def _use_powers(
-        self, position: Position, turn: int, cards: list[Card], events: list[Event]
-    ) -> None:
-        each = [self.book.powers[card] for card in cards]
-        # Mirrors are seen through, so the top is still the card that they were laid on.
-        if "mirror" in each[0] and (top := self.book.top(position.counted_pile())):
-            mirrored = self.book.rank_powers(RANK_OF[top]) & _MIRRORED
-            each = [powers | mirrored for powers in each]
-        powers = each[0].union(*each)
-
-        if "reverse" in powers:
-            times = sum("reverse" in has for has in each) if self.rules.reverses_stack else 1
-            for _ in range(times):
-                position.direction = -position.direction
-                events.append(ev.Reversed(position.direction))
-        if "pass_hands" in powers:
-            self._pass_hands(position, turn, events)
-            if self._go_out(position, position.in_from(turn), events):
-                return
-        if "force_pick_up" in powers:
-            self._pick_up(position, position.next_in(turn), (), events)
-        elif "threat" in powers:
-            position.turn, position.must = position.next_in(turn), "parry"
-            events.append(ev.Threatened(turn, position.turn))
-        elif "nominate" in powers and position.is_in(turn):
-            position.phase = "nominate"
-        elif "again" in powers and position.is_in(turn):
-            events.append(ev.WentAgain(turn))
-        else:
-            position.turn = position.next_in(turn)
-            if "skip" in powers:
-                for _ in range(sum("skip" in has for has in each) if self.rules.skips_stack else 1):
-                    events.append(ev.Skipped(position.turn))
-                    position.turn = position.next_in(position.turn)
-
-    def _pass_hands(self, position: Position, turn: int, events: list[Event]) -> None:
-        givers = position.in_from(turn)
-        step = -1 if self.rules.pass_direction == "right" else 1
-        given = [(position.seats[seat].hand, position.seats[seat].known) for seat in givers]
-        for i, (hand, known) in enumerate(given):
-            to = givers[(i + step) % len(givers)]
-            position.seats[to].hand, position.seats[to].known = hand, known
-            events.append(ev.HandPassed(givers[i], to, len(hand), tuple(hand)))
-
-
-def _finish(position: Position, ending: Ending) -> None:
-    still_in = position.in_from(position.dealer + 1)
-    still_in.sort(key=lambda seat: position.seats[seat].card_count())
-    position.ranking = position.out + still_in + position.departed[::-1]
-    position.phase, position.ending = "over", ending
-    position.turn = position.must = None
-    position.laid, position.drawn = 0, ()

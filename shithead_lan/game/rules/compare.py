@@ -1,20 +1,29 @@
-"""How rules differ: from other rules, and from what version 1 of the peer protocol can carry."""
+"""How rules differ: from other rules, and from what a game of an earlier version can have."""
 
 from shithead_lan.game.cards import SUIT_WORDS
 from shithead_lan.game.rules.describe import holder_name, holders_in_order, rank_ranges
 from shithead_lan.game.rules.model import LATER_DEFAULTS, Rules
-from shithead_lan.game.rules.powers import Trait, power_label, powers_with
+from shithead_lan.game.rules.powers import ROWS, power_label
 from shithead_lan.game.rules.settings import LIST_LABELS, SETTINGS, TABLE_LABELS
 from shithead_lan.text import listed
 
 
-def needs_protocol_2(rules: Rules) -> list[str]:
-    """The powers and keys in these rules that a version 1 peer would refuse."""
+def newer_than(rules: Rules, version: int) -> list[str]:
+    """The powers and keys in these rules that no game stored under this version can have."""
     used = {power for powers in rules.powers.values() for power in powers}
-    return [
-        *(power for power in powers_with(Trait.PROTOCOL_2) if power in used),
-        *(key for key, default in LATER_DEFAULTS.items() if getattr(rules, key) != default),
-    ]
+    newer: list[str] = [power for power in ROWS if power in used and ROWS[power].since > version]
+    if version == 1:
+        newer += [key for key, default in LATER_DEFAULTS.items() if getattr(rules, key) != default]
+    elif version == 2:
+        if rules.opener == "race":
+            newer.append("opener")
+        if rules.must_beat:
+            newer.append("must_beat")
+    return newer
+
+
+def needs_protocol_2(rules: Rules) -> list[str]:
+    return newer_than(rules, 1)
 
 
 def why_protocol_2(rules: Rules) -> str:

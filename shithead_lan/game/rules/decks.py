@@ -19,18 +19,23 @@ def cards_each(rules: Rules) -> int:
     return rules.hand_size + 2 * rules.table_cards
 
 
+def starter_cards(rules: Rules) -> int:
+    return 1 if rules.starter_card else 0
+
+
 def most_seats(rules: Rules) -> int:
     """How many seats the decks can cover."""
-    cards = len(deck_for(rules, MOST_SEATS)) - rules.starter_card
+    cards = len(deck_for(rules, MOST_SEATS)) - starter_cards(rules)
     return min(MOST_SEATS, cards // cards_each(rules))
 
 
 def check_deal(rules: Rules, seats: int) -> None:
     """Raise BadRules, with the numbers, if the decks cannot cover a deal to this many seats."""
-    each, have = cards_each(rules), len(deck_for(rules, seats))
-    need = seats * each + rules.starter_card
+    each = cards_each(rules)
+    have = len(deck_for(rules, seats))
+    need = seats * each + starter_cards(rules)
     if need > have:
-        starter = " and a starter card" * rules.starter_card
+        starter = " and a starter card" if rules.starter_card else ""
         decks = "one deck has" if rules.decks == 1 else "two decks have"
         fix = "Use two decks" if rules.decks == 1 else "Deal fewer cards"
         most = counted(most_seats(rules), "seat")

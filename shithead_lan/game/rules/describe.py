@@ -151,6 +151,8 @@ def _opening_lines(rules: Rules) -> Iterator[str]:
     opening = rank_name(rules, rules.opening)
     if rules.opener == "called":
         yield f"{opening.capitalize()}s open the game, or else the next rank up that anyone holds."
+    elif rules.opener == "race":
+        yield f"The dealer calls ranks from {opening}s up. The first to lay one starts."
     elif rules.opener == "face_up" and rules.table_cards:
         yield f"The lowest face-up card, from {opening}s up, starts and leads any card."
     else:

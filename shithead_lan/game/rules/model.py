@@ -50,7 +50,7 @@ class Rules(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
     two_decks_from: Literal["auto"] | int = "auto"
     stock: Literal["rest", "dealt"] | int = "rest"
     dealer: Literal["loser", "rotates"] = "loser"
-    opener: Literal["called", "dealers_left", "face_up"] = "called"
+    opener: Literal["called", "race", "dealers_left", "face_up"] = "called"
     opening_suits: tuple[str, ...] = ()
     starter_card: bool = False
     chance_only_when_stuck: bool = False
@@ -62,6 +62,7 @@ class Rules(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
     magic_finish: bool = True
     jump_in: bool = False
     throw_in: bool = False
+    must_beat: bool = False
 
     def __post_init__(self) -> None:
         # `omit_defaults` compares by identity, and a word from a file or a pickle is a copy.

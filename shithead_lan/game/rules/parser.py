@@ -56,10 +56,13 @@ def resolve(written: Mapping[str, object], presets: Mapping[str, Rules]) -> Rule
     """The rules that a rules file's keys describe. `presets` are what it may extend."""
     _check_version(written)
     settings, powers = _sort_out(written.items())
-    settings.pop("version", None)
+    version = settings.pop("version", None)
     if "extends" not in settings:
         return _with(_BARE, settings, powers)
     base = presets[read_word("a preset", settings.pop("extends"), presets)]
+    if version is not None and base.opener == "race":
+        # No preset had a race when version 1 was fixed.
+        base = replace(base, opener="called")
     return mark_changed(_with(base, settings, powers), base)
 
 

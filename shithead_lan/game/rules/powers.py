@@ -26,6 +26,7 @@ Power: TypeAlias = Literal[
     "parry",
     "vanish",
     "any_rank",
+    "high_or_low",
 ]
 
 
@@ -35,17 +36,20 @@ class Trait(Flag):
     SEE_THROUGH = auto()  # is never the top
     MIRRORED = auto()  # is copied by a mirror
     STEERS = auto()  # changes what happens once the cards are laid
-    PROTOCOL_2 = auto()  # is unknown to programs that speak only version 1
 
 
 class PowerRow(NamedTuple):
-    """`label` fits beside a card and `brief` on one. `words` are what players call the power."""
+    """`label` fits beside a card and `brief` on one. `words` are what players call the power.
+
+    `since` is the first version of a stored game that can have it.
+    """
 
     label: str
     effect: str
     words: str
     traits: Trait = Trait(0)
     brief: str = ""
+    since: int = 1
 
 
 _ACTS = Trait.ONE_CARD | Trait.STEERS
@@ -132,32 +136,44 @@ ROWS: dict[Power, PowerRow] = {
         "go again",
         "you go again, on top of it",
         "play again, another turn, another go, extra turn, extra go, goes again",
-        _ACTS | Trait.PROTOCOL_2,
+        _ACTS,
+        since=2,
         brief="again",
     ),
     "threat": PowerRow(
         "threat",
         "a threat, so the next seat must parry or pick up",
         "attack, attacks, threaten, threatens",
-        _ACTS | Trait.PROTOCOL_2,
+        _ACTS,
+        since=2,
     ),
     "parry": PowerRow(
         "parries",
         "parries a threat",
         "counter, counters, defend, defence, defense, shield, deflect",
-        Trait.ONE_CARD | Trait.PROTOCOL_2,
+        Trait.ONE_CARD,
+        since=2,
     ),
     "vanish": PowerRow(
         "vanishes",
         "leaves the game when the pile is picked up",
         "disappear, disappears, leaves the game, one use",
-        Trait.ONE_CARD | Trait.PROTOCOL_2,
+        Trait.ONE_CARD,
+        since=2,
     ),
     "any_rank": PowerRow(
         "any rank",
         "counts as any rank that you name and that fits",
         "any card, chameleon, name a rank",
-        Trait.PROTOCOL_2,
+        since=2,
+    ),
+    "high_or_low": PowerRow(
+        "high or low",
+        "you call whether the next card goes higher or lower",
+        "higher or lower, lower or higher, low or high, high low, hi lo, up or down, over or under",
+        Trait.DEMAND | Trait.STEERS,
+        brief="hi or lo",
+        since=3,
     ),
 }
 POWERS: tuple[Power, ...] = tuple(ROWS)

@@ -3,14 +3,18 @@
 from collections.abc import Callable
 from functools import cache, lru_cache
 from itertools import combinations
+from typing import Literal, TypeAlias
 
 from shithead_lan.game.cards import CARDS, HIDDEN, JOKER, RANK_OF, SUITS, Card, Rank, ranks_in_order
-from shithead_lan.game.moves import Play
+from shithead_lan.game.moves import Call, Play
 from shithead_lan.game.position import Position
 from shithead_lan.game.rules.model import Rules
 from shithead_lan.game.rules.powers import Power, Trait, powers_with
 
-_DEMANDS = powers_with(Trait.DEMAND)
+# What a top asks of the next card. "reset" asks nothing.
+Demand: TypeAlias = Literal["reset", "lower", "lower_or_equal", "higher_or_equal", "higher"]
+
+_FIXED_DEMANDS: tuple[Demand, ...] = ("reset", "lower", "lower_or_equal")
 _FOUR = 4
 _A_CARD_OF = {RANK_OF[card]: card for card in CARDS}
 
@@ -18,7 +22,7 @@ _A_CARD_OF = {RANK_OF[card]: card for card in CARDS}
 class Rulebook:
     """Answers questions about cards under one set of rules. Get one from `rulebook_for`."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, earlier_moves: bool, live: bool) -> None:
         self.rules = rules
         self.ranks = ranks_in_order(rules.aces == "low")
         suited = self.ranks[:-1]
@@ -26,9 +30,10 @@ class Rulebook:
         ordered = sorted(CARDS, key=self.height.__getitem__) + list(HIDDEN)
         self.order: Callable[[Card], int] = {card: i for i, card in enumerate(ordered)}.__getitem__
         first = suited.index(rules.opening)
-        ranks, suits = (*suited[first:], *suited[:first]), rules.opening_suits or ("",)
+        called = (*suited[first:], *suited[:first])
+        suits = rules.opening_suits or ("",)
         # What the opening asks for, in order: ranks, or cards if suits break ties.
-        self.calls: tuple[str, ...] = (*(rank + suit for rank in ranks for suit in suits), JOKER)
+        self.calls: tuple[str, ...] = (*(rank + suit for rank in called for suit in suits), JOKER)
         self.powers: dict[Card, frozenset[Power]] = {
             card: self.rank_powers(RANK_OF[card]).union(rules.powers.get(card, ()))
             for card in CARDS
@@ -37,15 +42,28 @@ class Rulebook:
         self.invisible = self.cards_with("invisible")
         self.single = self.cards_with("single")
         self.any_rank = self.cards_with("any_rank")
+        self.burning = self.cards_with("burn")
+        self.vanishing = self.cards_with("vanish")
+        self.steering = self.cards_with(*powers_with(Trait.STEERS))
+        self.see_through = self.cards_with(*powers_with(Trait.SEE_THROUGH))
         # A card for each rank that can be named, with no powers of its own if there is such a one.
         self.stand_in: dict[Rank, Card] = {
             rank: min((rank + suit for suit in SUITS), key=rules.powers.__contains__)
             for rank in suited
         }
-        self._see_through = self.cards_with(*powers_with(Trait.SEE_THROUGH))
-        self._fitting_on = cache(self._work_out_fitting)
-        self._usually_fitting: dict[Card | None, frozenset[Card]] = {}
+        # `Referee` says what these mean.
+        self.earlier_moves = earlier_moves
+        self.adds_moves = not earlier_moves and (rules.jump_in or bool(self.any_rank))
+        self.races = live and rules.opener == "race"
+
         self.plays = cache(self._work_out_plays)
+        self.fitting_on = cache(self._work_out_fitting)
+        self.counting_as = cache(self._work_out_counting_as)
+        self._usually_fitting: dict[Card | None, frozenset[Card]] = {}
+
+    def __reduce__(self) -> tuple[Callable[..., "Rulebook"], tuple[Rules, bool, bool]]:
+        """A pickle or a copy holds only the arguments, since the caches can be filled again."""
+        return _shared_rulebook, (self.rules, self.earlier_moves, self.races)
 
     def rank_powers(self, rank: Rank) -> frozenset[Power]:
         return frozenset(self.rules.powers.get(rank, ()))
@@ -57,34 +75,50 @@ class Rulebook:
     def top(self, pile: list[Card]) -> Card | None:
         """The card that the pile is judged by."""
         for card in reversed(pile):
-            if card not in self._see_through:
+            if card not in self.see_through:
                 return card
         return None
 
     def fitting(self, position: Position) -> frozenset[Card]:
         """Every card that the seat to move could lay, if it had it."""
-        if position.must or position.counts_as:
-            return self._fitting_on(self.top(position.counted_pile()), position.must)
+        if position.must or position.counts_as or position.call:
+            return self.fitting_on(self.top(position.counted_pile()), position.must, position.call)
         # Most turns come this way, twice each.
         pile = position.pile
         return self._usually_fitting.get(pile[-1] if pile else None) or self._remember(pile)
 
     def _remember(self, pile: list[Card]) -> frozenset[Card]:
         top = self.top(pile)
-        self._usually_fitting[top] = fitting = self._fitting_on(top, None)
-        return fitting
+        self._usually_fitting[top] = self.fitting_on(top, None, None)
+        return self._usually_fitting[top]
+
+    def all_fit(self, play: Play, fitting: frozenset[Card]) -> bool:
+        """Whether each card of the play fits, both as itself and as any rank that is named."""
+        if play.rank is not None and self.stand_in[play.rank] not in fitting:
+            return False
+        return fitting.issuperset(play.cards)
+
+    def counted_as(self, cards: tuple[Card, ...], rank: Rank) -> tuple[Card, ...]:
+        """The cards as they count on the pile, once they have been laid as this rank."""
+        return tuple(card if RANK_OF[card] == rank else self.stand_in[rank] for card in cards)
 
     def can_be_top(self, rank: Rank) -> bool:
-        return _A_CARD_OF[rank] not in self._see_through
+        return _A_CARD_OF[rank] not in self.see_through
 
-    def rank_fits(self, rank: Rank, top: Rank) -> bool:
-        return _A_CARD_OF[rank] in self._fitting_on(_A_CARD_OF[top], None)
+    def rank_fits(self, rank: Rank, top: Rank, call: Call | None = None) -> bool:
+        return _A_CARD_OF[rank] in self.fitting_on(_A_CARD_OF[top], None, call)
 
-    def demand(self, top: Card | None) -> Power | None:
-        """What a top asks for: `reset` (anything), `lower`, `lower_or_equal`, or None (higher)."""
+    def demand(self, top: Card | None, call: Call | None = None) -> Demand:
+        """What a top asks for, after any call of higher or lower that was made on it."""
         if top is None:
             return "reset"
-        return next((power for power in _DEMANDS if power in self.powers.get(top, ())), None)
+        powers = self.powers.get(top, frozenset())
+        for demand in _FIXED_DEMANDS:
+            if demand in powers:
+                return demand
+        if "high_or_low" in powers:
+            return "lower_or_equal" if call == "lower" else "higher_or_equal"
+        return "higher" if self.rules.must_beat else "higher_or_equal"
 
     def is_four(self, pile: list[Card]) -> bool:
         """Whether the pile ends in four of a kind."""
@@ -105,39 +139,55 @@ class Rulebook:
         return list(choices.values())
 
     def _work_out_plays(self, same_rank: tuple[Card, ...]) -> tuple[Play, ...]:
-        most = 1 if same_rank[0] in self.single else len(same_rank)
+        """Each different play of some of these cards, from the fewest up."""
+        most = len(same_rank) if self.single.isdisjoint(same_rank) else 1
         return tuple(
             Play(choice)
             for size in range(1, most + 1)
             for choice in self.distinct_choices(same_rank, size)
         )
 
-    def _work_out_fitting(self, top: Card | None, must: str | None) -> frozenset[Card]:
+    def _work_out_counting_as(self, rank: Rank) -> frozenset[Card]:
+        """The cards of the rank, and the `any_rank` cards that can be laid among them."""
+        if self.earlier_moves or rank not in self.stand_in:
+            return called_cards(rank)
+        return called_cards(rank) | self.any_rank
+
+    def _work_out_fitting(
+        self, top: Card | None, must: str | None, call: Call | None
+    ) -> frozenset[Card]:
         if must == "parry":
             return self.cards_with("parry")
         if must is not None and must != "wild":
             return called_cards(must)
-        demand = self.demand(top)
+        demand = self.demand(top, call)
         cards = frozenset(card for card in CARDS if self._fits(card, top, demand))
         return cards & self.wild if must == "wild" else cards
 
-    def _fits(self, card: Card, top: Card | None, demand: Power | None) -> bool:
+    def _fits(self, card: Card, top: Card | None, demand: Demand) -> bool:
         if top is None:
             return True
-        if top not in self.height:  # A starter card that a table has yet to open.
+        if top not in self.height:  # It is a starter card that a table has yet to open.
             return False
-        if (followers := self.rules.followed_by.get(RANK_OF[top])) is not None:
-            return RANK_OF[card] in followers
-        if (tops := self.rules.fits_on.get(RANK_OF[card])) is not None:
-            return RANK_OF[top] in tops
-        if demand == "reset":
-            return True
+        if RANK_OF[top] in self.rules.followed_by:
+            return RANK_OF[card] in self.rules.followed_by[RANK_OF[top]]
+        if RANK_OF[card] in self.rules.fits_on:
+            return RANK_OF[top] in self.rules.fits_on[RANK_OF[card]]
         if card in self.wild:
-            return demand is None or RANK_OF[card] not in self.rules.not_on_lower
+            asks_lower = demand in ("lower", "lower_or_equal")
+            return not (asks_lower and RANK_OF[card] in self.rules.not_on_lower)
         rise = self.height[card] - self.height[top]
-        if demand is None:
-            return rise >= 0
-        return rise < 0 if demand == "lower" else rise <= 0
+        match demand:
+            case "reset":
+                return True
+            case "lower":
+                return rise < 0
+            case "lower_or_equal":
+                return rise <= 0
+            case "higher_or_equal":
+                return rise >= 0
+            case "higher":
+                return rise > 0
 
 
 @cache
@@ -146,5 +196,11 @@ def called_cards(call: str) -> frozenset[Card]:
     return frozenset(card for card in CARDS if call in (card, RANK_OF[card]))
 
 
-# A rulebook gets quicker as it is used, so all games with the same rules share one.
-rulebook_for = lru_cache(maxsize=32)(Rulebook)
+@lru_cache(maxsize=32)
+def _shared_rulebook(rules: Rules, earlier_moves: bool, live: bool) -> Rulebook:
+    return Rulebook(rules, earlier_moves, live)
+
+
+def rulebook_for(rules: Rules, *, earlier_moves: bool = False, live: bool = False) -> Rulebook:
+    """A rulebook gets quicker as it is used, so all games with the same rules share one."""
+    return _shared_rulebook(rules, earlier_moves, live)

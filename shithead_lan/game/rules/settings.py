@@ -48,6 +48,11 @@ SETTINGS: dict[str, Setting] = {
         "Draw the rank that you just laid, and you may throw it in too.",
         words="throwing in, play drawn card",
     ),
+    "must_beat": Setting(
+        "An equal card does not fit",
+        "A card must beat the top: an equal one does not fit.",
+        words="must beat the top, strictly higher, no equal cards",
+    ),
     "voluntary_pick_up": Setting(
         "Pick up by choice",
         "You may pick up the pile even when you could play.",
@@ -120,6 +125,7 @@ SETTINGS: dict[str, Setting] = {
         "Who starts",
         choices={
             "called": "lowest in hand",
+            "race": "first to lay it",
             "dealers_left": "dealer's left",
             "face_up": "lowest face up",
         },
