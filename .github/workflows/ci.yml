@@ -49,9 +49,11 @@ jobs:
       - uses: astral-sh/setup-uv@v7
         with:
           python-version: ${{ matrix.python }}
-      - name: Let the tests make private networks
+      - name: Let the tests make private networks and sandboxes
         if: runner.os == 'Linux'
-        run: sudo sysctl --ignore --write kernel.apparmor_restrict_unprivileged_userns=0
+        run: |
+          sudo sysctl --ignore --write kernel.apparmor_restrict_unprivileged_userns=0
+          sudo apt-get update && sudo apt-get install -y bubblewrap
       - run: uv run --resolution ${{ matrix.resolution }} --extra test python -m pytest -n auto -rs
 
   executable:
@@ -60,7 +62,7 @@ jobs:
       matrix:
         include:
           # An executable needs a system no older than the one that built it.
-          - { os: ubuntu-22.04, file: shithead-lan }
+          - { os: ubuntu-24.04, file: shithead-lan }
           - { os: windows-latest, file: shithead-lan.exe }
           - { os: macos-15, file: shithead-lan }
           - { os: macos-15-intel, file: shithead-lan }
@@ -78,7 +80,7 @@ jobs:
         if: runner.os == 'Linux'
         run: sudo sysctl --ignore --write kernel.apparmor_restrict_unprivileged_userns=0
       - run: uv run --extra test python -m tests.platforms.executable dist/${{ matrix.file }}
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         with:
           name: shithead-lan-${{ runner.os }}-${{ runner.arch }}
           path: dist/${{ matrix.file }}

@@ -30,7 +30,8 @@ BENCHMARKS = {
 parser = argparse.ArgumentParser(description=__doc__, epilog=f"Names: {', '.join(BENCHMARKS)}")
 parser.add_argument("names", nargs="*", metavar="NAME")
 names = parser.parse_args().names or list(BENCHMARKS)
-if unknown := set(names) - BENCHMARKS.keys():
+unknown = set(names) - BENCHMARKS.keys()
+if unknown:
     parser.error(f"there is no benchmark called {unknown.pop()}; see --help")
 
 print("| What | Measured | Baseline | Target | Met |\n|---|---|---|---|---|")

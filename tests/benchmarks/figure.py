@@ -29,7 +29,8 @@ class Multiplication:
     """
 
     def __enter__(self):
-        self._samples, self._done = [], threading.Event()
+        self._samples = []
+        self._done = threading.Event()
         self._sampler = threading.Thread(target=self._sample)
         self._sampler.start()
         return self

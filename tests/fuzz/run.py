@@ -81,7 +81,8 @@ class Targets:
         played = self.machine.last_peer
         peer = Replica(played.config.start, self.machine.signer, None, 0, attended=False)
         peer.log.nodes = dict(played.log.nodes)
-        peer.head = peer.log.root = played.log.root
+        peer.log.root = played.log.root
+        peer.head = played.log.root
         return peer
 
 

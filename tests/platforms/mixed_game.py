@@ -12,12 +12,15 @@ from tests.support.processes import COMMAND, STARTER
 def play_both_ways(windows_python):
     windows = [*lan.wine_on(1), windows_python, "-m", "shithead_lan"]
     linux = [*namespaces.on(2), *COMMAND]
-    windows_bot, linux_bot = ["--bot", r"python bots\starter.py"], ["--bot", STARTER]
+    windows_bot = ["--bot", r"python bots\starter.py"]
+    linux_bot = ["--bot", STARTER]
     with tempfile.TemporaryDirectory() as scratch:
-        host, guest = [*windows, "host", *windows_bot], [*linux, "join", *linux_bot]
+        host = [*windows, "host", *windows_bot]
+        guest = [*linux, "join", *linux_bot]
         lan.play(Path(scratch, "first"), host, lambda _: guest)
         print("ok: Linux joined Windows")
-        host, guest = [*linux, "host", *linux_bot], [*windows, "join", *windows_bot]
+        host = [*linux, "host", *linux_bot]
+        guest = [*windows, "join", *windows_bot]
         lan.play(Path(scratch, "second"), host, lambda _: guest)
         print("ok: Windows joined Linux")
 

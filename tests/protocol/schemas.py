@@ -86,8 +86,10 @@ def generate(name):
             for key in CARD_KEYS & properties.keys():
                 _strings_are_cards(properties[key])
     if "#/$defs/Card" in json.dumps(definitions):
-        hidden = [{"pattern": r"^\?[0-9]+$", "type": "string"}] * (name == "cli-replay")
-        definitions["Card"] = {"anyOf": [{"enum": list(CARDS)}, *hidden]}
+        cards = [{"enum": list(CARDS)}]
+        if name == "cli-replay":
+            cards.append({"pattern": r"^\?[0-9]+$", "type": "string"})
+        definitions["Card"] = {"anyOf": cards}
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": f"shithead-lan: one line of {name}",

@@ -96,8 +96,11 @@ def test_no_hidden_card_is_in_anything_sent_to_a_bot(traffic):
     assert len(conversations) == 3
     for conversation in conversations:
         _, start, *messages = map(json.loads, conversation[">"])
-        seat, heard, seen_after = start["seat"], 0, {}
-        seen, events = set(), 0
+        seat = start["seat"]
+        heard = 0
+        seen_after = {}
+        seen = set()
+        events = 0
         for frame in frames:
             position = frame["position"]
             seen.update(position["pile"], position["burned"], position["seats"][seat]["hand"])
@@ -144,7 +147,10 @@ def test_what_a_person_is_shown_as_json(tmp_path):
 
 async def test_what_peers_say_to_each_other(monkeypatch, tmp_path):
     monkeypatch.setenv("SHITHEAD_LAN_HOME", str(tmp_path))
-    lines, handshake, send, send_message = [], [], Mesh.send, LineConnection.send
+    lines = []
+    handshake = []
+    send = Mesh.send
+    send_message = LineConnection.send
     monkeypatch.setattr(
         Mesh, "send", lambda *given, **how: (lines.append(given[2]), send(*given, **how))
     )
@@ -154,10 +160,8 @@ async def test_what_peers_say_to_each_other(monkeypatch, tmp_path):
         await send_message(wire, message)
 
     monkeypatch.setattr(LineConnection, "send", tapped)
-    seats, network = (
-        session_config.SeatOptions("Ann", "greedy"),
-        session_config.NetworkOptions("127.0.0.1", 0, "otter"),
-    )
+    seats = session_config.SeatOptions("Ann", "greedy")
+    network = session_config.NetworkOptions("127.0.0.1", 0, "otter")
     config = session_config.to_host(
         seats, session_config.TableOptions("classic", ["stalemate_after=1"], players=2), network
     )
@@ -195,7 +199,8 @@ async def test_what_peers_say_to_each_other(monkeypatch, tmp_path):
 
 
 def test_what_peers_say_when_things_go_wrong(monkeypatch):
-    samples, send = {}, Network.send
+    samples = {}
+    send = Network.send
 
     def tapped(network, sender, output):
         message = json.loads(output.line)

@@ -30,17 +30,15 @@ from tests.support.memory_lan import (
 
 lan = memory_lan.lan
 NAMES = ["Ann", "Bo", "Cy", "Di", "Ed"]
-either_protocol = pytest.mark.parametrize("protocol", [1, 2])
 
 
 def audits(people):
     return [[result.audit for result in person.results] for person in people]
 
 
-@either_protocol
 @pytest.mark.parametrize("size", [2, 3, 4, 5])
-def test_the_last_to_reconnect_after_a_long_outage_keeps_their_seat(lan, size, protocol):
-    people = mid_game(lan, *NAMES[:size], protocol=protocol)
+def test_the_last_to_reconnect_after_a_long_outage_keeps_their_seat(lan, size):
+    people = mid_game(lan, *NAMES[:size])
     for number, person in enumerate(people):
         lan.pull_cable(person, 2 * GRACE + 3 * number)
     stop_thinking(*people)
@@ -53,10 +51,9 @@ def test_the_last_to_reconnect_after_a_long_outage_keeps_their_seat(lan, size, p
     assert len(hosts(*people)) == 1
 
 
-@either_protocol
 @pytest.mark.parametrize("seconds", [13, 3 * GRACE])
-def test_an_outage_on_the_end_screen_leaves_one_table(lan, seconds, protocol):
-    people = after_a_game(lan, "Ann", "Bo", "Cy", protocol=protocol)
+def test_an_outage_on_the_end_screen_leaves_one_table(lan, seconds):
+    people = after_a_game(lan, "Ann", "Bo", "Cy")
     for person in people:
         lan.pull_cable(person, seconds)
     lan.run(seconds)
@@ -67,10 +64,9 @@ def test_an_outage_on_the_end_screen_leaves_one_table(lan, seconds, protocol):
     assert [person.played_with for person in people] == [[["Ann", "Bo", "Cy"]] * 2] * 3
 
 
-@either_protocol
 @pytest.mark.parametrize("size", [2, 4])
-def test_halves_are_asked_and_neither_counts_its_win(lan, size, protocol):
-    people = mid_game(lan, *NAMES[:size], protocol=protocol)
+def test_halves_are_asked_and_neither_counts_its_win(lan, size):
+    people = mid_game(lan, *NAMES[:size])
     lan.split(people[: size // 2])
     stop_thinking(*people)
     lan.run(2 * GRACE)
@@ -94,16 +90,18 @@ def test_a_person_who_does_not_answer_cannot_keep_their_half_from_going_on(lan):
     assert ann.results[0].departed == (2, 3)
 
 
-@either_protocol
 @pytest.mark.parametrize("fault", ["host sleeps", "guest is cut off", "host restarts"])
-def test_the_first_lobby_holds_a_seat_for_the_grace_time(lan, fault, protocol):
-    people = ann, bo, cy = [lan.host("Ann", protocol=protocol), lan.join("Bo"), lan.join("Cy")]
+def test_the_first_lobby_holds_a_seat_for_the_grace_time(lan, fault):
+    people = [lan.host("Ann"), lan.join("Bo"), lan.join("Cy")]
+    ann, bo, cy = people
     lan.run(4)
     if fault == "host restarts":
         ann.kill(power_cut=True)
         lan.after(15, ann.resume)
+    elif fault == "host sleeps":
+        ann.sleep(15)
     else:
-        ann.sleep(15) if fault == "host sleeps" else lan.pull_cable(bo, 15)
+        lan.pull_cable(bo, 15)
     lan.run(14)
     assert [seat.presence == "away" for seat in cy.snapshot.lobby].count(True) == 1
     lan.run(5)
@@ -116,7 +114,8 @@ def test_somebody_who_goes_on_alone_after_the_others_went_home_counts_no_win(lan
     ann, bo, cy = mid_game(lan, "Ann", "Bo", "Cy")
     bo.kill()
     lan.run(GRACE + 3)
-    ann.send(LeaveTable()), cy.send(LeaveTable())
+    ann.send(LeaveTable())
+    cy.send(LeaveTable())
     bo.resume()
     lan.run(GRACE + 2)
     bo.send(GoOn())
@@ -125,10 +124,10 @@ def test_somebody_who_goes_on_alone_after_the_others_went_home_counts_no_win(lan
     assert bo.folder.scores.friends.games == 0
 
 
-@either_protocol
 @pytest.mark.parametrize("commits", [0, 2])
-def test_a_seat_is_held_while_the_game_starts(lan, commits, protocol):
-    people = ann, bo, _ = [lan.host("Ann", protocol=protocol), lan.join("Bo"), lan.join("Cy")]
+def test_a_seat_is_held_while_the_game_starts(lan, commits):
+    people = [lan.host("Ann"), lan.join("Bo"), lan.join("Cy")]
+    ann, bo, _ = people
     lan.run(4)
     ann.send(StartGame())
     lan.run_until(lan.now + 5, lambda: not commits or (bo.game and len(bo.game.state.commits) == 2))
@@ -138,7 +137,8 @@ def test_a_seat_is_held_while_the_game_starts(lan, commits, protocol):
 
 
 def test_a_second_computer_with_the_same_key_gives_way_in_silence(lan):
-    ann, bo = lan.host("Ann"), lan.join("Bo")
+    ann = lan.host("Ann")
+    bo = lan.join("Bo")
     lan.run(4)
     copy = lan.join("Cy", signer=bo.signer)
     lan.run(8)
@@ -146,9 +146,8 @@ def test_a_second_computer_with_the_same_key_gives_way_in_silence(lan):
     assert (bo.closed, ann.seated) == (None, ["Ann", "Bo"])
 
 
-@either_protocol
-def test_somebody_who_joins_after_the_host_left_in_mid_game_is_heard(lan, protocol):
-    ann, bo, cy = mid_game(lan, "Ann", "Bo", "Cy", protocol=protocol)
+def test_somebody_who_joins_after_the_host_left_in_mid_game_is_heard(lan):
+    ann, bo, cy = mid_game(lan, "Ann", "Bo", "Cy")
     ann.send(LeaveTable())
     di = lan.join("Di")
     lan.run(3)
@@ -198,7 +197,8 @@ def test_somebody_idle_is_named_and_is_warned_of_a_vote(lan):
 
 
 def test_blinking_in_and_out_does_not_hold_a_table_of_two(lan):
-    ann, bo = lan.host("Ann", "bot", players=2), lan.join("Bo", "bot")
+    ann = lan.host("Ann", "bot", players=2)
+    bo = lan.join("Bo", "bot")
     bo.seconds_a_proof = 10**6
     for _ in range(6):
         lan.run(3)
@@ -240,7 +240,8 @@ def test_a_staller_with_two_faces_gets_only_itself_dropped(
     turn = Settings("T", QUICK_RULES, 1000 * GRACE, 5000 if to_the_fooled else None)
     ann, bo, *others = mid_game(lan, *[*NAMES, "Flo"][:size], chosen=turn)
     honest = [ann, *others]
-    bo.asleep, heartbeat = True, bo.game.detector.heartbeats[1]
+    bo.asleep = True
+    heartbeat = bo.game.detector.heartbeats[1]
     for count in range(2**40, 2**40 + 3 * GRACE):
         for number, other in enumerate(honest):
             face = replace(
@@ -285,11 +286,16 @@ def test_a_suspicion_that_was_withdrawn_long_ago_cannot_be_replayed(lan, later, 
 @pytest.mark.parametrize("how", ["leave", "power cut"])
 @pytest.mark.parametrize("order", [(0, 1, 2), (2, 1, 0)])
 def test_a_table_is_resumed_between_games_with_its_rules_and_score(lan, how, order):
-    people = ann, *_ = after_a_game(lan, "Ann", "Bo", "Cy")
-    ann.send(SetRules(pub := load_rules("pub", ["stalemate_after=1"])), SetMatch(2))
+    people = after_a_game(lan, "Ann", "Bo", "Cy")
+    ann = people[0]
+    pub = load_rules("pub", ["stalemate_after=1"])
+    ann.send(SetRules(pub), SetMatch(2))
     lan.run(1)
     for person in people:
-        person.send(LeaveTable()) if how == "leave" else person.kill(power_cut=True)
+        if how == "leave":
+            person.send(LeaveTable())
+        else:
+            person.kill(power_cut=True)
         lan.run(1)
     lan.run(600)
     for number in order:

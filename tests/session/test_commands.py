@@ -5,7 +5,7 @@ import pytest
 from shithead_lan import limits
 from shithead_lan.game.moves import Jump, Play
 from shithead_lan.session.model import commands as do
-from shithead_lan.session.model.snapshot import Happened, Hint, Said
+from shithead_lan.session.model.snapshot import CommandDone, CommandRejected, Happened, Hint, Said
 from shithead_lan.store.rules_files import load_rules
 from shithead_lan.table.wire.messages import Settings
 from tests.support import memory_lan
@@ -154,7 +154,8 @@ def test_one_of_two_cannot_vote_the_host_out(lan):
 
 @pytest.mark.parametrize("accept", [True, False])
 def test_a_guest_proposes_rules_and_the_host_decides(lan, accept):
-    ann, bo = lan.host("Ann"), lan.join("Bo")
+    ann = lan.host("Ann")
+    bo = lan.join("Bo")
     lan.run(1)
     bo.send(do.SetRules(PUB))
     lan.run(1)
@@ -178,7 +179,8 @@ def test_a_match_ends_with_a_champion(lan):
 
 @pytest.mark.parametrize("on", [True, False])
 def test_the_host_can_turn_hints_off(lan, on):
-    ann, bo = lan.host("Ann", players=2), lan.join("Bo")
+    ann = lan.host("Ann", players=2)
+    bo = lan.join("Bo")
     ann.send(do.AllowHints(on))
     bo.thinking = True
     lan.run(5)
@@ -188,8 +190,45 @@ def test_the_host_can_turn_hints_off(lan, on):
     assert bo.was_told("hints off") != on
 
 
+def answers_to(person, request):
+    answers = (
+        news for news in person.news if isinstance(news, CommandDone | CommandRejected | Hint)
+    )
+    return [type(answer) for answer in answers if answer.id == request]
+
+
+@pytest.mark.parametrize(
+    ("command", "answer"),
+    [
+        (do.Say("hello"), CommandDone),
+        (do.AskForHint(), Hint),
+        (do.AddBot("greedy"), CommandRejected),
+        (do.SubmitMove(Jump(), decision_id=0), CommandRejected),
+        (do.LeaveTable(), CommandDone),
+    ],
+    ids=repr,
+)
+def test_a_request_gets_exactly_one_answer_with_its_id(lan, command, answer):
+    _, bo = mid_game(lan, "Ann", "Bo")
+    bo.send(do.Request("a", command))
+    lan.run(1)
+    assert answers_to(bo, "a") == [answer]
+
+
+def test_a_start_that_waited_for_rules_that_would_not_load_is_refused(lan):
+    ann = lan.host("Ann")
+    lan.join("Bo")
+    lan.run(4)
+    ann.send(do.Request(1, do.SetRules("no such rules")), do.Request(2, do.StartGame()))
+    lan.run(5)
+    assert answers_to(ann, 1) == [CommandRejected]
+    assert answers_to(ann, 2) == [CommandRejected]
+    assert ann.snapshot.stage == "lobby"
+
+
 def test_a_slow_bot_holds_up_no_chat_and_is_in_the_game_that_was_started_after_it(lan):
-    ann, bo = lan.host("Ann"), lan.join("Bo")
+    ann = lan.host("Ann")
+    bo = lan.join("Bo")
     lan.seconds_to_start_a_bot = 9
     lan.run(4)
     ann.send(do.AddBot("Rex"), do.StartGame(), do.Say("hello"))

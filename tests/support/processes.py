@@ -18,8 +18,12 @@ class Process:
     """Plays its own seat, when it has a person's, for as many turns as `allow` has given it."""
 
     def __init__(self, command, home):
-        self.home, self.lines, self.errors = home, [], ""
-        self._turns_left, self._turn, self._has_ended = 0, None, False
+        self.home = home
+        self.lines = []
+        self.errors = ""
+        self._turns_left = 0
+        self._turn = None
+        self._has_ended = False
         self._changed = threading.Condition()
         self.popen = subprocess.Popen(
             [*map(str, command), "--json"],
@@ -83,7 +87,8 @@ class Process:
         with self.popen.stdout, self.popen.stderr:
             for text in self.popen.stdout:
                 with self._changed:
-                    self.lines.append(line := json.loads(text))
+                    line = json.loads(text)
+                    self.lines.append(line)
                     if line["type"] in ("turn", "result"):
                         self._turn = line if line["type"] == "turn" else None
                         self._move()
@@ -96,7 +101,8 @@ class Process:
     def _move(self):
         if self._turn and self._turns_left:
             self._turns_left -= 1
-            turn, self._turn = self._turn, None
+            turn = self._turn
+            self._turn = None
             self.type(json.dumps(turn["legal"][0]))
 
 
@@ -104,7 +110,8 @@ class Computers:
     """Each name has a data folder of its own. Whatever is still running is killed at the end."""
 
     def __init__(self, folder):
-        self.folder, self.processes = folder, []
+        self.folder = folder
+        self.processes = []
 
     def __enter__(self):
         return self

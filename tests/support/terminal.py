@@ -73,7 +73,8 @@ class Terminal:
 def wait(terminals, wanted, pressing=""):
     """Until every terminal has shown a text, or a function is true of it."""
     check = wanted if callable(wanted) else lambda terminal: wanted in terminal.text
-    deadline, next_press = time.monotonic() + PATIENCE, 0
+    deadline = time.monotonic() + PATIENCE
+    next_press = 0
     while waiting := [terminal for terminal in terminals if not check(terminal)]:
         assert time.monotonic() < deadline, f"no {wanted!r} in {waiting[0].text[-2000:]}"
         ended = [terminal for terminal in waiting if terminal.process.poll() is not None]

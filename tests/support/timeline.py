@@ -7,7 +7,8 @@ from itertools import count
 class Timeline:
     def __init__(self, now=0.0):
         self.now = now
-        self._queue, self._order = [], count()
+        self._queue = []
+        self._order = count()
 
     def at(self, when, action, *arguments):
         heapq.heappush(self._queue, (when, next(self._order), action, arguments))

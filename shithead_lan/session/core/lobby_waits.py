@@ -16,7 +16,8 @@ def is_ready(table: Table, key: str) -> bool:
     """A person who has said "again" is not asked once more while reading or being dealt in."""
     if key == table.key:
         return table.readiness not in (Readiness.RESTING, Readiness.MUST_ACCEPT)
-    presence, lobby = table.membership.presences.get(key), table.lobby
+    presence = table.membership.presences.get(key)
+    lobby = table.lobby
     if not (presence and presence.ready and lobby):
         return False
     return (presence.host, presence.ready) == (lobby.author, codec.digest(lobby.settings))

@@ -21,7 +21,9 @@ class NewsWriter:
     """Owns what the person has already been told, and what they are told of their `connection`."""
 
     def __init__(self, table: Table, tell: Callable[[SessionEvent], None]) -> None:
-        self._table, self._membership, self._tell = table, table.membership, tell
+        self._table = table
+        self._membership = table.membership
+        self._tell = tell
         self.connection: Connection = "online"
         self._lobby: Lobby | None = None
         self._names: dict[str, str] = {}
@@ -47,7 +49,9 @@ class NewsWriter:
         self._say(*self._absences(lobby, now), *self._host_votes(lobby, now))
 
     def began(self, game: Replica, *, late: bool) -> None:
-        table, me, self._dropped = self._table, self._table.key, set()
+        table = self._table
+        me = self._table.key
+        self._dropped = set()
         seated = [member.key for member in self._membership.members if member.seats]
         left_out = [key for key in seated if key not in game.config.keys]
         if game.me is None and table.me.seats and me not in game.config.keys:
@@ -79,7 +83,8 @@ class NewsWriter:
             self._tell(Notice(sentence))
 
     def _members_changed(self, lobby: Lobby) -> Iterator[str]:
-        membership, before = self._membership, self._names
+        membership = self._membership
+        before = self._names
         others = [member.key for member in lobby.members if member.key != self._table.key]
         self._names = {key: membership.name_of(key) for key in others}
         if self._lobby is None:
@@ -97,7 +102,8 @@ class NewsWriter:
             self._hosts_gone.discard(key)
 
     def _settings_changed(self, before: Lobby, after: Lobby) -> None:
-        old, new = before.settings, after.settings
+        old = before.settings
+        new = after.settings
         if old.rules != new.rules:
             self._tell(RulesChanged(old.rules, new.rules))
         declined = set(after.declined) - set(before.declined)
@@ -106,19 +112,23 @@ class NewsWriter:
 
     def _check_connection(self, now: float) -> None:
         """Peers fall silent, and come back, a moment apart when the fault is here."""
-        membership, game, moment = self._membership, self._table.game, limits.AWAY_SECONDS / 2
+        membership = self._membership
+        game = self._table.game
+        moment = limits.AWAY_SECONDS / 2
         self.connection = membership.connection(now)
         is_somebody_away = any(membership.is_away(key, now) for key in self._names)
         if is_somebody_away or (game and game.detector.away(now)):
             if self._table.me.is_unplugged or membership.connection(now + moment) == "offline":
-                self.connection, self._offline_at = "offline", now
+                self.connection = "offline"
+                self._offline_at = now
             elif now - self._offline_at < moment:
                 self.connection = "offline"
 
     def _absences(self, lobby: Lobby, now: float) -> Iterator[str]:
         if now - self._offline_at < limits.AWAY_SECONDS:
             return
-        membership, held = self._membership, self._held(lobby, now)
+        membership = self._membership
+        held = self._held(lobby, now)
         for key in [key for key in held if key not in self._away | self._dropped]:
             left = counted(max(1, round(held[key] - now)), "second")
             name = membership.name_of(key)
@@ -130,7 +140,8 @@ class NewsWriter:
 
     def _held(self, lobby: Lobby, now: float) -> dict[str, float]:
         """Those with seats who are away, and until when their seats are held."""
-        membership, game = self._membership, self._table.game
+        membership = self._membership
+        game = self._table.game
         if game:
             away = {
                 game.config.keys[p]: game.detector.held_until(p, now)
