@@ -139,3 +139,12 @@ def test_a_mute_bot_and_rules_that_never_end_hold_up_no_chat(computers, tmp_path
     bo.expect("chat", "hello")
     assert not ann.all("refused", "hello")
     ann.expect("refused", "takes too long to read")
+
+
+def test_a_game_is_resumed_while_a_solo_game_runs_from_the_same_folder(computers):
+    ann = computers.host("Ann", "--players", 2, "--games", 1, *SHORT_GAMES).allow()
+    bo = computers.join("Bo", ann)
+    turn = bo.held_turn()
+    bo.kill()
+    computers.start("Bo", "play").held_turn()
+    assert computers.start("Bo", "resume").held_turn()["view"] == turn["view"]
