@@ -3,7 +3,7 @@
 They give reasons, never sentences: the session puts them into words.
 """
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
@@ -48,13 +48,14 @@ class Compute(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Later(Generic[_Result]):
-    """Slow work. Run `job` in another thread, then call `then` with its result and the time.
+    """Slow work. Run `job`, and then call `then` with its result and the time.
 
-    The job changes nothing. `then` is an input like any other, so poll for effects after it.
+    A job that is not a coroutine function runs in another thread, so it must change nothing. If it
+    raises Failure, that is its result. `then` is an input, so poll for effects after it.
     """
 
-    job: Callable[[], _Result]
-    then: Callable[[_Result, float], None]
+    job: Callable[[], _Result] | Callable[[], Awaitable[_Result]]
+    then: Callable[[_Result, float], object]
 
 
 class Advanced(NamedTuple):
