@@ -2,7 +2,6 @@
 
 import ipaddress
 import re
-import shlex
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
@@ -45,10 +44,18 @@ class Endpoint(NamedTuple):
 
 
 class Adapter(NamedTuple):
-    """One address of this machine, with the name of the interface that has it."""
+    """One address of this machine, and what is known of the interface that has it."""
 
     name: str
     address: str
+    prefix: int = 32
+    is_point_to_point: bool = False
+    is_up: bool = True
+
+    @property
+    def network(self) -> ipaddress.IPv4Network | ipaddress.IPv6Network:
+        """The addresses that it reaches with no router between."""
+        return ipaddress.ip_network((self.address, self.prefix), strict=False)
 
     @property
     def is_bridge(self) -> bool:
@@ -57,8 +64,8 @@ class Adapter(NamedTuple):
 
     @property
     def is_tunnel(self) -> bool:
-        """Whether it is a VPN's. One that is switched off keeps only a link-local address."""
-        return bool(_TUNNEL.search(self.name)) and not is_link_local(self.address)
+        """Whether it seems to be a VPN's. Only some systems say so, and the rest is a guess."""
+        return self.is_point_to_point or bool(_TUNNEL.search(self.name))
 
 
 def parse_ip(text: str) -> _IP | None:
@@ -83,46 +90,56 @@ def is_link_local(address: str) -> bool:
     return ip is not None and ip.is_link_local
 
 
-def command_to_join(address: str, code: str | None) -> str:
+def command_to_join(address: str) -> str:
     """What to type at another computer. Its shell may not be this one's, and all take `"`."""
-    words = [address, "--code", "-".join(code.split())] if code else [address]
-    typed = (word if re.fullmatch(r"[\w.:%-]+", word) else _in_quotes(word) for word in words)
-    return f"shithead-lan join {' '.join(typed)}"
-
-
-def _in_quotes(word: str) -> str:
-    return shlex.quote(word) if re.search(r'["$`\\!]', word) else f'"{word}"'
+    typed = address if re.fullmatch(r"[\w.:%-]+", address) else f'"{address}"'
+    return f"shithead-lan join {typed}"
 
 
 def parse_endpoint(text: str) -> Endpoint:
     """HOST[:PORT], where HOST is a name, an IPv4 address, or an IPv6 address in brackets."""
     text = text.strip()
-    if text.isprintable():
-        if ip := parse_ip(text):
-            return Endpoint(str(ip), limits.DEFAULT_PORT)
-        if parts := _HOST_AND_PORT.fullmatch(text):
-            port = int(parts["port"] or limits.DEFAULT_PORT)
-            if not 0 < port <= HIGHEST_PORT:
-                raise BadUsage(f"{port} is not a port. Ports run from 1 to {HIGHEST_PORT}.")
-            if ip := parse_ip(parts["v6"] or parts["host"]):
-                return Endpoint(str(ip), port)
-            if _HOST_NAME.fullmatch(parts["host"] or ""):
-                return Endpoint(parts["host"], port)
+    ip = parse_ip(text)
+    if ip and text.isprintable():
+        return Endpoint(str(ip), limits.DEFAULT_PORT)
+    parts = _HOST_AND_PORT.fullmatch(text)
+    if parts and text.isprintable():
+        port = int(parts["port"] or limits.DEFAULT_PORT)
+        if not 0 < port <= HIGHEST_PORT:
+            raise BadUsage(f"{port} is not a port. Ports run from 1 to {HIGHEST_PORT}.")
+        ip = parse_ip(parts["v6"] or parts["host"])
+        if ip:
+            return Endpoint(str(ip), port)
+        if _HOST_NAME.fullmatch(parts["host"] or ""):
+            return Endpoint(parts["host"], port)
     raise BadUsage(
         f"{quoted(text)} is not an address. "
         f"Write it like 192.168.1.20, 192.168.1.20:{limits.DEFAULT_PORT} or laptop.local."
     )
 
 
+def every_adapter() -> list[Adapter]:
+    """In the system's order, with link-local IPv6 addresses."""
+    import psutil  # A game with no network never needs it.
+
+    # Windows has no such flags, and gives psutil other names for its adapters.
+    states = {} if sys.platform == "win32" else psutil.net_if_stats()
+    found = []
+    for interface in ifaddr.get_adapters():
+        state = states.get(interface.name)
+        is_point_to_point = state is not None and "pointopoint" in state.flags
+        is_up = state is None or state.isup
+        for ip in interface.ips:
+            address = ip.ip if isinstance(ip.ip, str) else ip.ip[0]
+            name = interface.nice_name
+            found.append(Adapter(name, address, ip.network_prefix, is_point_to_point, is_up))
+    return found
+
+
 def adapters() -> list[Adapter]:
     """Best first: the LAN, then VPNs, then container bridges, then loopback."""
-    found = [
-        Adapter(adapter.nice_name, ip.ip if isinstance(ip.ip, str) else ip.ip[0])
-        for adapter in ifaddr.get_adapters()
-        for ip in adapter.ips
-    ]
     # A link-local IPv6 address means nothing to another machine without that machine's scope.
-    usable = [one for one in found if not (is_ipv6(one.address) and is_link_local(one.address))]
+    usable = [a for a in every_adapter() if not (is_ipv6(a.address) and is_link_local(a.address))]
     return sorted(usable, key=_drawbacks)
 
 
@@ -144,7 +161,8 @@ def own_addresses(interface: str | None) -> list[str]:
     if interface is None:
         outward = [address for address in addresses if not is_loopback(address)]
         return outward[: limits.ADDRESSES_A_PEER] or [LOOPBACK]
-    if (chosen := str(parse_ip(interface))) not in addresses:
+    chosen = str(parse_ip(interface))
+    if chosen not in addresses:
         raise BadUsage(
             f"{quoted(interface)} is not an address of this machine. "
             f"Give --interface one of {listed(addresses or [LOOPBACK], 'or')}, or leave it out."
@@ -154,7 +172,7 @@ def own_addresses(interface: str | None) -> list[str]:
 
 def is_unplugged(interface: str | None) -> bool:
     """Whether no adapter that a table could use has a cable in, or has joined a network."""
-    import psutil  # It is wanted only once nobody answers.
+    import psutil
 
     live = {name for name, adapter in psutil.net_if_stats().items() if adapter.isup}
     addresses = {

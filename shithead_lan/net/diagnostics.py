@@ -11,8 +11,6 @@ from typing import Literal
 
 import msgspec
 import trio
-from zeroconf import DNSOutgoing, DNSQuestion  # type: ignore[attr-defined]
-from zeroconf import const as dns
 
 from shithead_lan import limits
 from shithead_lan.errors import Failure
@@ -25,13 +23,16 @@ from shithead_lan.net.addresses import (
     is_loopback,
     own_addresses,
 )
+from shithead_lan.net.discovery.advert import Candidate
 from shithead_lan.net.discovery.browser import TableBrowser, browse_tables, probe
-from shithead_lan.net.transport.connection import version_advice
+from shithead_lan.net.discovery.zeroconf_thread import question_for
 from shithead_lan.net.transport.dialer import LOCAL_NETWORK_ADVICE
+from shithead_lan.net.transport.greeting import own_version
 from shithead_lan.net.transport.listener import bind
 from shithead_lan.text import counted, listed, quoted
 
-_GROUP, _MDNS_PORT = "224.0.0.251", 5353
+_GROUP = "224.0.0.251"
+_MDNS_PORT = 5353
 _ECHO_SECONDS = 2
 _SEARCH_SECONDS = 3  # Long enough for a probe of a blocked table to time out.
 _PORT = limits.DEFAULT_PORT
@@ -57,7 +58,7 @@ _FIREWALL_FIX = _FIREWALL_FIXES.get(
 class Check(msgspec.Struct, frozen=True, tag="check"):
     """One finding. A `note` may matter, and a `problem` does."""
 
-    check: Literal["interfaces", "multicast", "port", "tables"]
+    check: Literal["version", "interfaces", "multicast", "port", "tables"]
     status: Literal["ok", "note", "problem"]
     finding: str
     fix: str | None = None
@@ -71,9 +72,11 @@ async def examine(interface: str | None) -> AsyncIterator[Check]:
     addresses = own_addresses(interface)
     chosen = interface and addresses[0]
     used = [one for one in adapters() if one.address in addresses] or [Adapter("", addresses[0])]
+    finding = f"This is shithead-lan {own_version()}, with peer protocol {limits.PEER_PROTOCOL}."
+    yield Check("version", "ok", finding)
     for check in check_interfaces(used, chosen=bool(chosen), kernel=platform.release()):
         yield check
-    yield await _check_multicast(addresses)
+    yield await _check_multicast([one.address for one in used if not one.is_tunnel])
     yield await check_port(chosen, addresses[0], _PORT)
     async with browse_tables(chosen) as browser:
         await browser.started()
@@ -99,9 +102,15 @@ def check_interfaces(used: list[Adapter], *, chosen: bool, kernel: str) -> Itera
         yield Check("interfaces", "note", finding, f"That suits a direct cable. If not: {connect}")
     else:
         yield Check("interfaces", "ok", f"Using {shown}.")
-    if tunnels := dict.fromkeys(one.name for one in used if one.is_tunnel):
+    # A VPN that is switched off keeps only a link-local address.
+    tunnels = dict.fromkeys(a.name for a in used if a.is_tunnel and not is_link_local(a.address))
+    if tunnels:
         finding = f"A VPN seems to be on ({listed(tunnels)}), and many block the local network."
-        yield Check("interfaces", "note", finding, "Allow LAN traffic in the VPN, or pause it.")
+        fix = (
+            "Allow LAN traffic in the VPN, or pause it. "
+            "To play through it, host with --private and join by address."
+        )
+        yield Check("interfaces", "note", finding, fix)
     if "microsoft" in kernel.lower():
         finding = "This is WSL, which by default sits on a network of its own."
         fix = "Set networkingMode=mirrored in .wslconfig, or run shithead-lan in Windows itself."
@@ -111,7 +120,7 @@ def check_interfaces(used: list[Adapter], *, chosen: bool, kernel: str) -> Itera
 async def _check_multicast(addresses: list[str]) -> Check:
     address = next((address for address in addresses if not is_ipv6(address)), None)
     if address is None:
-        return Check("multicast", "note", "There is no IPv4 address to test multicast on.")
+        return Check("multicast", "note", "There is no IPv4 address on a LAN to test multicast on.")
     try:
         with trio.fail_after(_ECHO_SECONDS):
             await _hear_own_question(address)
@@ -133,10 +142,7 @@ def _multicast_fix(error: OSError) -> str:
 
 
 async def _hear_own_question(address: str) -> None:
-    query = DNSOutgoing(dns._FLAGS_QR_QUERY)
-    nobody = f"{secrets.token_hex(8)}.local."
-    query.add_question(DNSQuestion(nobody, dns._TYPE_A, dns._CLASS_IN))
-    (question,) = query.packets()
+    (question,) = question_for(f"{secrets.token_hex(8)}.local.").packets()
     own = socket.inet_aton(address)
     with trio.socket.socket(type=socket.SOCK_DGRAM) as sock:
         sock.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
@@ -171,12 +177,14 @@ def _check_tables(browser: TableBrowser) -> Iterator[Check]:
         names = listed(quoted(table.summary.name) for table in browser.tables)
         yield Check("tables", "ok", f"{counted(len(browser.tables), 'table')} answered: {names}.")
     for table in browser.tables:
-        if advice := version_advice(table.protocol):
-            finding = f"{quoted(table.summary.name)} {advice}"
-            yield Check("tables", "problem", finding)
+        if table.version_advice:
+            yield Check("tables", "problem", f"{quoted(table.summary.name)} {table.version_advice}")
+    if browser.too_far:
+        finding = f"A table at {_where(browser.too_far)} takes players only from its own network."
+        fix = "Join the same Wi-Fi, or ask its host to open it with --private."
+        yield Check("tables", "note" if browser.tables else "problem", finding, fix)
     if browser.silent:
-        where = sorted({str(candidate.endpoints[0]) for candidate in browser.silent})
-        finding = f"A table is advertised at {listed(where[:4])} but does not answer."
+        finding = f"A table is advertised at {_where(browser.silent)} but does not answer."
         fix = (
             "It may have just closed. If it is still open, that computer's firewall is the likely "
             "cause: run `shithead-lan doctor` there."
@@ -185,9 +193,13 @@ def _check_tables(browser: TableBrowser) -> Iterator[Check]:
     # A firewall on this machine lets its own calls through, so no check here can rule one out.
     if browser.tables:
         yield Check("tables", "note", "If others cannot reach a table hosted here:", _FIREWALL_FIX)
-    elif not browser.silent:
+    elif not (browser.silent or browser.too_far):
         fix = (
             "If one is open, check that both computers are on the same network, and that it is not "
             f"guest Wi-Fi, which keeps devices apart. Then check the firewall. {_FIREWALL_FIX}"
         )
         yield Check("tables", "note", f"No table was found on {browser.searching}.", fix)
+
+
+def _where(candidates: set[Candidate]) -> str:
+    return listed(sorted({str(candidate.endpoints[0]) for candidate in candidates})[:4])

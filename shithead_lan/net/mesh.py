@@ -17,19 +17,21 @@ from shithead_lan.errors import Failure
 from shithead_lan.net.addresses import Endpoint, dialable, own_addresses
 from shithead_lan.net.discovery.advert import advert_for
 from shithead_lan.net.discovery.mdns import Mdns
+from shithead_lan.net.nearby import is_nearby
 from shithead_lan.net.transport import handshake
 from shithead_lan.net.transport.connection import (
     ConnectionClosed,
-    Greeting,
     LineConnection,
     LinkError,
 )
 from shithead_lan.net.transport.dialer import explain, race, resolve
-from shithead_lan.net.transport.greeting import Summary
+from shithead_lan.net.transport.greeting import Summary, own_greeting, version_advice
 from shithead_lan.net.transport.handshake import (
     AuthenticatedPeer,
     CodeNeeded,
     HandshakeRejected,
+    OtherVersion,
+    TooFar,
     TurnedAway,
     WrongCode,
 )
@@ -39,7 +41,6 @@ from shithead_lan.net.transport.link_pool import (
     Linked,
     LinkPool,
     NetworkWarning,
-    OlderCaller,
     Received,
     Unlinked,
 )
@@ -53,7 +54,6 @@ __all__ = [
     "Linked",
     "Mesh",
     "NetworkWarning",
-    "OlderCaller",
     "Received",
     "Unlinked",
     "WrongCode",
@@ -62,7 +62,12 @@ __all__ = [
 
 _log = logging.getLogger(__name__)
 
+_TOO_FAR = (
+    "was refused, for calling through a router or a VPN. To let such players in, host with "
+    "--private and give them the code, or host with --interface."
+)
 _MOST_NOTICES = 20
+_MOST_NOTICES_OF_CALLERS = 8
 _FIRST_PAUSE_SECONDS = 0.1
 _LONGEST_PAUSE_SECONDS = 2
 
@@ -74,10 +79,18 @@ class _Member:
     given: tuple[Endpoint, ...] = ()
     last_seen: tuple[Endpoint, ...] = ()
     last_failure: str = ""
+    is_missing: bool = False
     redialling: trio.CancelScope = field(default_factory=trio.CancelScope)
 
 
 class Mesh:
+    """Owns the listening socket, the links and this peer's advert.
+
+    Attributes:
+        is_host: Only the host's choice of an interface opens the table to strangers from afar.
+        admit: Gives the reason why a key is not wanted, if it is not.
+    """
+
     def __init__(
         self,
         credentials: Credentials,
@@ -88,7 +101,7 @@ class Mesh:
         self.port = listener.port
         self.table: str | None = None
         self.code: str | None = None
-        self.protocol = limits.PEER_PROTOCOL
+        self.is_host = False
         self.admit: Callable[[str], str | None] = lambda _key: None
         self._credentials = credentials
         self._listener = listener
@@ -101,32 +114,33 @@ class Mesh:
         self._described: Summary | None = None
         self._summary: Summary | None = None
         self._noticed: set[str] = set()
+        self._noticed_callers: set[str] = set()
         nursery.start_soon(listener.serve, self._answer)
         nursery.start_soon(self._mdns.run)
 
     def addresses(self) -> list[str]:
         return list(self._mdns.addresses)
 
-    def describe(self, summary: Summary, protocol: int = limits.PEER_PROTOCOL) -> None:
+    def describe(self, summary: Summary) -> None:
         """Starts or updates what mDNS and probes are told."""
-        if (summary, protocol) != (self._described, self.protocol):
-            self._described, self.protocol = summary, protocol
+        if summary != self._described:
+            self._described = summary
             private = summary.private or self.code is not None
             self._summary = msgspec.structs.replace(summary, private=private).for_strangers()
-            self._mdns.advertise(
-                advert_for(self._summary, self._credentials.key, self.port, protocol)
-            )
+            self._mdns.advertise(advert_for(self._summary, self._credentials.key, self.port))
 
     def send(self, key: str, line: bytes, *, flush: bool = True) -> None:
         """Queues a line, or drops it if there is no link."""
-        if link := self._links.get(key):
+        link = self._links.get(key)
+        if link:
             link.send(line, flush=flush)
 
     def close(self, key: str, shun_seconds: float = 0) -> None:
         """Flushes and closes a link. For `shun_seconds` the key is neither dialled nor let in."""
         if shun_seconds:
             self._links.shun(key, shun_seconds)
-        if link := self._links.get(key):
+        link = self._links.get(key)
+        if link:
             link.close()
 
     def keep_linked(self, peers: Mapping[str, Sequence[Endpoint]]) -> None:
@@ -153,7 +167,9 @@ class Mesh:
                 await trio.sleep(pause)  # Usually that saves the second of two handshakes.
             while True:
                 began = trio.current_time()
-                if link := self._links.get(key):
+                link = self._links.get(key)
+                if link:
+                    member.is_missing = False
                     await link.closed.wait()
                     if trio.current_time() - began > _LONGEST_PAUSE_SECONDS:
                         pause = _FIRST_PAUSE_SECONDS
@@ -174,16 +190,27 @@ class Mesh:
                 await self._dial(endpoints, key)
                 member.last_failure = ""
             except Failure as failure:
-                if isinstance(failure, TurnedAway):
-                    said = quoted(str(failure), limits.CHAT_CHARACTERS)
-                    self.notice(f"A player at the table would not let you back in: {said}")
+                self._report_refusal(failure)
                 if str(failure) != member.last_failure:
                     _log.info("cannot reach %s: %s", key[:8], failure)
                 member.last_failure = str(failure)
         if self._links.get(key):
             return True
-        self._mdns.search()
+        if not member.is_missing:
+            member.is_missing = True
+            self._mdns.search()
         return False
+
+    def _report_refusal(self, failure: Failure) -> None:
+        """Most failures to reach a member pass by themselves. These do not."""
+        if isinstance(failure, TurnedAway):
+            said = quoted(str(failure), limits.CHAT_CHARACTERS)
+            self.notice(f"A player at the table would not let you back in: {said}")
+        elif isinstance(failure, OtherVersion):
+            self.notice(str(failure))
+        elif isinstance(failure, TooFar) and self._links.is_empty:
+            # With any link at all, the others will soon hear that this peer has a seat.
+            self.notice(str(failure))
 
     async def _dial(self, endpoints: Sequence[Endpoint], key: str | None) -> str:
         # Only the winner of the race is shown our proof of the code: one call, one guess.
@@ -210,18 +237,16 @@ class Mesh:
 
     async def _answer(self, connection: LineConnection) -> bool:
         theirs = await connection.receive_greeting()
-        protocol = self.protocol
-        if theirs.certificate is None or not theirs.speaks(protocol):
-            await connection.send(Greeting("shithead-lan", protocol, summary=self._summary))
-            if theirs.certificate and theirs.speaks(limits.OLDEST_PEER_PROTOCOL):
-                _log.info("an older program called from %s", connection.remote.address)
-                await self._links.tell(OlderCaller())
+        advice = version_advice(theirs.protocol, theirs.version)
+        if theirs.certificate is None or advice:
+            may_know = self._takes_strangers_from(connection)
+            await connection.send(own_greeting(summary=self._summary if may_know else None))
+            if theirs.certificate and advice and may_know:
+                self._notice_a_caller(connection, advice)
             return False
         await self._listener.pace(connection.remote.address)
         try:
-            peer = await handshake.answer(
-                connection, self._credentials, theirs.certificate, protocol
-            )
+            peer = await handshake.answer(connection, self._credentials, theirs.certificate)
             knock = await connection.receive(handshake.KNOCK)
             await connection.send(await self._welcome(peer, knock))
         except HandshakeRejected as refusal:
@@ -243,20 +268,39 @@ class Mesh:
         if self._links.is_shunned(peer.key):
             raise HandshakeRejected("turned_away")
         member = peer.key in self._members
+        if not member and not self._takes_strangers_from(peer.connection):
+            if self.is_host or knock.table is None:
+                self._notice_a_caller(peer.connection, _TOO_FAR)
+            raise HandshakeRejected("too_far")
         proof = await handshake.check_code(peer, knock, self.code, self._guesses, member=member)
         if not self._links.has_room(peer.connection.remote.address, member=member):
             raise HandshakeRejected("busy")
-        if (text := self.admit(peer.key)) is not None:
+        text = self.admit(peer.key)
+        if text is not None:
             raise HandshakeRejected("turned_away", text)
         return handshake.Welcome(self.table, proof)
 
+    def _takes_strangers_from(self, connection: LineConnection) -> bool:
+        has_chosen_interface = self.is_host and self._mdns.interface is not None
+        if self.code is not None or has_chosen_interface:
+            return True
+        return is_nearby(connection.remote.address, connection.local_address, self._mdns.adapters)
+
+    def _notice_a_caller(self, connection: LineConnection, words: str) -> None:
+        """Callers get a small share of the notices, or they could bury the game in them."""
+        text = f"A player at {connection.remote.address} {words}"
+        if len(self._noticed_callers) < _MOST_NOTICES_OF_CALLERS:
+            self._noticed_callers.add(text)
+            self.notice(text)
+
     async def _settle(self, peer: AuthenticatedPeer, endpoint: Endpoint) -> bool:
-        if member := self._members.get(peer.key):
+        member = self._members.get(peer.key)
+        if member:
             member.last_seen = (endpoint,)
         return await self._links.settle(peer, endpoint)
 
     def notice(self, text: str) -> None:
-        """Puts a Notice among the events, unless it has been said before."""
+        """Puts a warning among the events, unless it has been said before."""
         is_new = text not in self._noticed and len(self._noticed) < _MOST_NOTICES
         if is_new and not self._nursery.cancel_scope.cancel_called:
             self._noticed.add(text)
@@ -285,7 +329,8 @@ async def open_mesh(
     with bind_or_move(address, limits.DEFAULT_PORT if port is None else port) as sock:
         async with background() as nursery:
             mesh = Mesh(Credentials(private_key), Listener(sock), address, nursery)
-            mesh.table, mesh.code = table, code
+            mesh.table = table
+            mesh.code = code
             if port and mesh.port != port:
                 mesh.notice(f"Port {port} is not available, so port {mesh.port} is used instead.")
             try:

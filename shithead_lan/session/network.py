@@ -28,7 +28,9 @@ async def open_network(
     tell: Callable[[str], None],
 ) -> links.Mesh | None:
     """The session's mesh, if it needs one, open until the stack closes. A newcomer's has a link."""
-    goal, port, code = config.goal, config.port, config.code
+    goal = config.goal
+    port = config.port
+    code = config.code
     endpoints: Sequence[Endpoint] = ()
     if isinstance(goal, JoinMode):
         endpoints = await find_endpoints(goal.table, config.interface, tell)
@@ -36,7 +38,8 @@ async def open_network(
         if goal.offline:
             return None
     elif goal.opening.network:
-        port, code = goal.opening.network.port, goal.opening.network.code
+        port = goal.opening.network.port
+        code = goal.opening.network.code
     else:
         return None
     table = lobby.table if lobby else None
@@ -45,8 +48,6 @@ async def open_network(
             signer.private_key, interface=config.interface, port=port, code=code, table=table
         )
     )
-    if lobby:
-        mesh.protocol = lobby.protocol
     if endpoints:
         await mesh.connect(endpoints)
     return mesh
@@ -58,13 +59,16 @@ class MeshAdapter:
     def __init__(
         self, mesh: links.Mesh, controller: SessionController, config: SessionConfig
     ) -> None:
-        self.mesh, self._controller, self._table = mesh, controller, controller.table
+        self.mesh = mesh
+        self._controller = controller
+        self._table = controller.table
         self._interface = config.interface
         self._known: dict[str, list[Endpoint]] = {}
         self._links: set[str] = set()
         self._next_look_at_adapters = 0.0
-        if isinstance(config.goal, ResumeMode) and (saved := config.goal.opening.network):
-            self._known = {key: [Endpoint(*at) for at in saved.peers[key]] for key in saved.peers}
+        if isinstance(config.goal, ResumeMode) and config.goal.opening.network:
+            for key, endpoints in config.goal.opening.network.peers.items():
+                self._known[key] = [Endpoint(*endpoint) for endpoint in endpoints]
         mesh.admit = self._refusal_for
         self._follow_table()
 
@@ -83,8 +87,6 @@ class MeshAdapter:
             case links.Unlinked(key):
                 self._links.discard(key)
                 self._table.unlinked(key)
-            case links.OlderCaller():
-                self._table.older_peer_called(now)
             case links.NetworkWarning(text):
                 self._controller.tell(Notice(text))
 
@@ -106,9 +108,11 @@ class MeshAdapter:
             self._table.me.is_unplugged = is_unsure and is_unplugged(self._interface)
 
     def _follow_table(self) -> None:
-        mesh, table, lobby = self.mesh, self._table, self._table.lobby
+        mesh = self.mesh
+        table = self._table
+        lobby = table.lobby
         addresses = tuple(mesh.addresses())
-        join_command = command_to_join(str(Endpoint(addresses[0], mesh.port)), mesh.code)
+        join_command = command_to_join(str(Endpoint(addresses[0], mesh.port)))
         self._controller.listening(Listening("", addresses, mesh.port, mesh.code), join_command)
         if lobby is None:
             return
@@ -117,6 +121,7 @@ class MeshAdapter:
         for key in self._known.keys() & table.membership.presences.keys():
             presence = table.membership.presences[key]
             self._known[key] = [Endpoint(address, presence.port) for address in presence.addresses]
+        mesh.is_host = table.membership.hosting
         mesh.keep_linked({key: self._known[key] for key in table.keys_to_link()})
         mesh.describe(
             Summary(
@@ -126,8 +131,7 @@ class MeshAdapter:
                 players=tuple(player.name for player in players_of(lobby.members)),
                 state="playing" if table.game else "lobby",
                 private=mesh.code is not None,
-            ),
-            lobby.protocol,
+            )
         )
 
     def _refusal_for(self, key: str) -> str | None:

@@ -59,16 +59,10 @@ async def test_loopback_never_leads_off_the_machine():
 
 
 @pytest.mark.parametrize(
-    ("address", "code", "typed"),
-    [
-        ("10.0.0.2:5000", None, "10.0.0.2:5000"),
-        ("[fd00::2]:5000", "otter maple", '"[fd00::2]:5000" --code otter-maple'),
-        ("10.0.0.2", "a&b", '10.0.0.2 --code "a&b"'),
-        ("10.0.0.2", "$(reboot)", "10.0.0.2 --code '$(reboot)'"),
-    ],
+    ("address", "typed"), [("10.0.0.2:5000", "10.0.0.2:5000"), ("[fd00::2]:5", '"[fd00::2]:5"')]
 )
-def test_the_command_to_join_can_be_pasted(address, code, typed):
-    assert command_to_join(address, code) == f"shithead-lan join {typed}"
+def test_the_command_to_join_can_be_pasted(address, typed):
+    assert command_to_join(address) == f"shithead-lan join {typed}"
 
 
 @pytest.mark.parametrize("scope", ["a..b", "x" * 70, "\u05d0a", "李"])

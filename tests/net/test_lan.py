@@ -34,6 +34,7 @@ def test_doctor_passes_a_sound_host_and_fails_one_whose_interface_is_down():
     done = run_on_lan(2, ["sh", "-c", script])
     checks = [json.loads(line) for line in done.stdout.splitlines()]
     assert [(check["type"], check["check"], check["status"]) for check in checks] == [
+        ("check", "version", "ok"),
         ("check", "interfaces", "ok"),
         ("check", "multicast", "ok"),
         ("check", "port", "ok"),

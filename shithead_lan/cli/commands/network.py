@@ -7,10 +7,9 @@ import typer
 from shithead_lan.cli import options as o
 from shithead_lan.cli.output import print_json
 from shithead_lan.errors import Failure
-from shithead_lan.text import counted, listed
 
 if TYPE_CHECKING:
-    from shithead_lan.net.discovery.browser import Listed
+    from shithead_lan.net.discovery.browser import FoundTable
 
 # mDNS makes a peer that has just answered somebody else wait up to 1.2 s before it answers again.
 _SEARCH_SECONDS = 1.6
@@ -35,10 +34,10 @@ async def _print_tables(interface: str | None, as_json: bool) -> None:
         await browser.started()
         with trio.move_on_after(_SEARCH_SECONDS):
             while not browser.problem:
-                for table in (found.as_listed() for found in browser.tables):
-                    if table.id not in seen:
-                        seen.add(table.id)
-                        _show(table, _in_words(table), as_json)
+                for table in browser.tables:
+                    if table.summary.table not in seen:
+                        seen.add(table.summary.table)
+                        _show(table.as_listed(), _in_words(table), as_json)
                 await browser.changed()
     if browser.problem:
         raise Failure(f"{browser.problem}. {_NEXT_STEP}")
@@ -46,18 +45,12 @@ async def _print_tables(interface: str | None, as_json: bool) -> None:
         typer.echo(f"No table was found on {browser.searching}. {_NEXT_STEP}", err=as_json)
 
 
-def _in_words(table: "Listed") -> str:
+def _in_words(table: "FoundTable") -> str:
     from shithead_lan.net.addresses import command_to_join
-    from shithead_lan.net.transport.connection import version_advice
 
-    who = "private" if table.private else listed(table.players)
-    seats = counted(table.seats, "player") + (f" ({who})" if who else "")
-    state = "waiting to start" if table.state == "lobby" else "playing"
-    if advice := version_advice(table.protocol):
-        step = f"It {advice}"
-    else:
-        step = command_to_join(table.address, "CODE" if table.private else None)
-    return f"{table.name}: {table.rules} rules, {seats}, {state}\n    {step}"
+    if table.version_advice:
+        return f"{table.in_words()}\n    It {table.version_advice}"
+    return f"{table.in_words()}\n    {command_to_join(str(table.endpoints[0]))}"
 
 
 def doctor(interface: o.Interface = None, as_json: o.Json = False) -> None:

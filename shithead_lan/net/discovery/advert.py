@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from shithead_lan import limits
 from shithead_lan.net.addresses import Endpoint
 from shithead_lan.net.transport.greeting import Summary
 
@@ -22,15 +23,15 @@ class Candidate(NamedTuple):
     endpoints: tuple[Endpoint, ...]
 
 
-def advert_for(summary: Summary, key: str, port: int, protocol: int) -> Advert:
+def advert_for(summary: Summary, key: str, port: int) -> Advert:
     txt = {
-        "protocol": str(protocol),
+        "protocol": str(limits.PEER_PROTOCOL),
         "table": summary.table,
         "key": key,
         "name": summary.name,
         "rules": summary.rules,
         "seats": str(summary.seats),
         "state": summary.state,
-        "private": str(int(summary.private)),
+        "private": "1" if summary.private else "0",
     }
     return Advert(port, txt)

@@ -1,14 +1,20 @@
 """Getting to the table that `join` means: by its address, by its name, or as the only one."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 
 import trio
 
 from shithead_lan.errors import BadUsage, Failure
 from shithead_lan.net.addresses import Endpoint, parse_endpoint, parse_ip
-from shithead_lan.net.discovery.browser import FoundTable, TableBrowser, browse_tables, probe
+from shithead_lan.net.discovery.browser import (
+    FoundTable,
+    NotShown,
+    TableBrowser,
+    browse_tables,
+    probe,
+)
 from shithead_lan.net.transport.dialer import resolve
 from shithead_lan.text import listed, quoted
 
@@ -22,43 +28,71 @@ _ADVICE = "Run `shithead-lan doctor`, or use the `join ADDRESS` command on the h
 
 class SeveralTables(Failure):
     def __init__(self, tables: Sequence[FoundTable]) -> None:
-        choices = [f"{quoted(table.summary.name)} at {table.endpoints[0]}" for table in tables]
-        super().__init__(
-            f"There are several tables: {listed(choices)}. Give `join` the name or address of one."
-        )
+        choices = "".join(f"\n  {table.in_words()}" for table in tables)
+        super().__init__(f"There are several tables. Give `join` the address of one:{choices}")
         self.tables = tables
 
 
 async def find_endpoints(
-    wanted: str | None, interface: str | None, tell: Callable[[str], None]
+    wanted: str | None,
+    interface: str | None,
+    tell: Callable[[str], None],
+    known: Collection[str] = (),
 ) -> Sequence[Endpoint]:
-    """Where the wanted table is. `tell` is given the progress of the search, in words."""
-    if wanted is not None and (address := as_address(wanted)):
+    """Where the wanted table is. `tell` is given the progress of the search, in words.
+
+    Raises SeveralTables, with those whose ids are `known` first.
+    """
+    address = None if wanted is None else as_address(wanted)
+    if address:
         tell(f"Connecting to {address}")
         return [address]
     async with browse_tables(interface) as browser:
-        began = trio.current_time()
-        may_be_a_host = wanted is not None and bool(_HOST_NAME.fullmatch(wanted))
-        while not _matching(browser.tables, wanted):
-            waited = trio.current_time() - began
-            if wanted and may_be_a_host and waited > _SECONDS_BEFORE_TRYING_A_HOST_NAME:
-                may_be_a_host = False
-                with suppress(Failure):
-                    return (await table_at([parse_endpoint(wanted)], interface)).endpoints
-            if wanted is not None and waited > _SECONDS_TO_FIND_A_NAME:
-                raise _not_found(wanted, browser)
-            advice = f". None so far. {_ADVICE}" if waited > _SECONDS_BEFORE_ADVICE else ""
-            tell(f"Looking for a table on {browser.searching}{advice}")
-            if browser.problem:
-                raise Failure(f"{browser.problem}. {_ADVICE}")
-            with trio.move_on_after(0.5):
-                await browser.changed()
+        instead = await _wait_for_a_match(browser, wanted, interface, tell)
+        if instead:
+            return instead
         found = _matching(browser.tables, wanted)
         await trio.sleep(_SECONDS_FOR_OTHERS_TO_ANSWER)
         tables = _matching(browser.tables, wanted) or found
     if len(tables) > 1:
-        raise SeveralTables(tables)
+        raise SeveralTables(sorted(tables, key=lambda table: table.summary.table not in known))
     return tables[0].endpoints
+
+
+async def _wait_for_a_match(
+    browser: TableBrowser, wanted: str | None, interface: str | None, tell: Callable[[str], None]
+) -> Sequence[Endpoint] | None:
+    """Returns None once a table matches, or else somewhere that is worth calling instead."""
+    began = trio.current_time()
+    may_be_a_host = wanted is not None and bool(_HOST_NAME.fullmatch(wanted))
+    while not _matching(browser.tables, wanted):
+        waited = trio.current_time() - began
+        if wanted and may_be_a_host and waited > _SECONDS_BEFORE_TRYING_A_HOST_NAME:
+            may_be_a_host = False
+            with suppress(Failure):
+                endpoints = [parse_endpoint(wanted)]
+                await asks_for_code(endpoints, interface)  # Any answer shows that it is a host.
+                return endpoints
+        if wanted is not None and waited > _SECONDS_TO_FIND_A_NAME:
+            raise _not_found(wanted, browser)
+        if wanted is None and browser.too_far and waited > _SECONDS_BEFORE_ADVICE:
+            # Calling it tells both ends why this computer is refused, or finds a seat still held.
+            return next(iter(browser.too_far)).endpoints
+        advice = f". None so far. {_ADVICE}" if waited > _SECONDS_BEFORE_ADVICE else ""
+        tell(f"Looking for a table on {browser.searching}{advice}")
+        if browser.problem:
+            raise Failure(f"{browser.problem}. {_ADVICE}")
+        with trio.move_on_after(0.5):
+            await browser.changed()
+    return None
+
+
+async def asks_for_code(endpoints: Sequence[Endpoint], interface: str | None) -> bool:
+    """Whether the table there is private. Raises Failure if nobody answers."""
+    try:
+        return (await table_at(endpoints, interface)).summary.private
+    except NotShown:
+        return False
 
 
 async def table_at(endpoints: Sequence[Endpoint], interface: str | None) -> FoundTable:

@@ -1,49 +1,51 @@
-"""zeroconf, which needs an asyncio loop and so a thread of its own. Only mdns.py uses this."""
+"""zeroconf, which needs an asyncio loop and so a thread of its own."""
 
 import asyncio
-import secrets
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
 
-from zeroconf import DNSQuestionType, ServiceStateChange, Zeroconf
+from zeroconf import (  # type: ignore[attr-defined]
+    DNSOutgoing,
+    DNSQuestion,
+    DNSQuestionType,
+    ServiceStateChange,
+    Zeroconf,
+)
 from zeroconf import Error as ZeroconfError
+from zeroconf import const as dns
 from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZeroconf
 
 from shithead_lan import limits
-from shithead_lan.net.addresses import LOOPBACK, Endpoint, dialable, is_ipv6, is_loopback
+from shithead_lan.net.addresses import LOOPBACK, Adapter, Endpoint, dialable, is_ipv6
 from shithead_lan.net.discovery.advert import SERVICE, Advert, Candidate
+from shithead_lan.net.discovery.responder import Responder
+from shithead_lan.net.nearby import segments
 
 _RESOLVE_MILLISECONDS = 3000
 _QUESTION = DNSQuestionType.QM  # A unicast answer would reach only one process on this machine.
-
-
-class _LoopbackZeroconf(Zeroconf):
-    """A socket on loopback can still hear the LAN, and would answer a direct question from it."""
-
-    def async_send(self, out: Any, addr: str | None = None, *rest: Any, **options: Any) -> None:
-        if addr is None or is_loopback(addr):
-            super().async_send(out, addr, *rest, **options)
+# zeroconf's browser asks at once and after 1, 5 and 14 s, and then stops. From there on each pause
+# is twice the one before, up to an hour (RFC 6762, 5.2).
+_BROWSERS_SECONDS = 14
+_FIRST_PAUSE_SECONDS = 18
+_LONGEST_PAUSE_SECONDS = 3600
 
 
 class ZeroconfThread:
-    """Advertises and browses on fixed addresses. `run` blocks; any thread may call the rest."""
+    """Advertises and browses on fixed adapters. `run` blocks; any thread may call the rest."""
 
     def __init__(
         self,
         interface: str | None,
-        addresses: list[str],
+        adapters: list[Adapter],
         heard: Callable[[list[Candidate]], None],
     ) -> None:
         self._interface = interface
-        self._addresses = addresses
+        self._segments = segments(adapters, with_loopback=interface is None)
         self._heard = heard
-        self._name = secrets.token_hex(8)
         self._candidates: dict[str, Candidate] = {}  # Oldest first.
         self._lookups: dict[str, asyncio.Task[None]] = {}
         self._advert: Advert | None = None
-        self._announcing: asyncio.Future[None] | None = None
-        self._ask = True
+        self._must_search = True
         self._stopping = False
         self._wake = asyncio.Event()
         self._loop = asyncio.SelectorEventLoop()
@@ -54,8 +56,8 @@ class ZeroconfThread:
         self._advert = advert
         self._nudge()
 
-    def ask_again(self) -> None:
-        self._ask = True
+    def search_afresh(self) -> None:
+        self._must_search = True
         self._nudge()
 
     def stop(self) -> None:
@@ -75,61 +77,60 @@ class ZeroconfThread:
             return getattr(error, "strerror", None) or str(error) or type(error).__name__
         return None
 
-    def _open(self) -> Zeroconf:
-        ipv4 = [address for address in self._addresses if not is_ipv6(address)]
-        chosen = ipv4 or self._addresses
-        if is_loopback(self._interface):
-            return _LoopbackZeroconf(chosen)
-        if self._interface is None:
-            with suppress(OSError):  # One odd interface, such as a VPN's, can fail them all.
-                return Zeroconf(list(dict.fromkeys([*chosen, LOOPBACK] if ipv4 else chosen)))
-        return Zeroconf(chosen[:1])
-
     async def _serve(self) -> None:
-        async with AsyncZeroconf(zc=self._open()) as mdns:
-            browser = None
-            published = None
+        searching: asyncio.Task[None] | None = None
+        responders: list[Responder] = []
+        browsing = AsyncZeroconf(zc=self._open_for_browsing())
+        try:
             while not self._stopping:
                 self._wake.clear()
-                if self._ask:
-                    # A browser soon stops asking, so a fresh one stands in for a fresh question.
-                    self._ask = False
-                    if browser:
-                        await browser.async_cancel()
-                    browser = AsyncServiceBrowser(
-                        mdns.zeroconf, SERVICE, handlers=[self._changed], question_type=_QUESTION
-                    )
-                if (advert := self._advert) and advert != published:
-                    await self._publish(mdns, advert, first=published is None)
-                    published = advert
+                if self._must_search:
+                    self._must_search = False
+                    await _cancel(searching)
+                    searching = asyncio.create_task(self._search(browsing.zeroconf))
+                if self._advert:
+                    responders = responders or self._open_responders()
+                    for responder in responders:
+                        await responder.publish(self._advert)
                 await self._wake.wait()
-            if browser:
-                await browser.async_cancel()
-            if self._announcing:
-                self._announcing.cancel()  # Or a late announcement could follow the goodbye.
+        finally:
+            await _cancel(searching)
+            await asyncio.gather(browsing.async_close(), *(one.close() for one in responders))
 
-    async def _publish(self, mdns: AsyncZeroconf, advert: Advert, *, first: bool) -> None:
-        info = AsyncServiceInfo(
-            SERVICE,
-            f"{self._name}.{SERVICE}",
-            port=advert.port,
-            properties=advert.txt,
-            server=f"shithead-{self._name}.local.",
-            parsed_addresses=self._addresses,
-        )
-        if self._announcing:
-            self._announcing.cancel()
-        if first:
-            # The name is random, so the second spent probing for a clash can be saved.
-            announcing = await mdns.async_register_service(info, cooperating_responders=True)
-        else:
-            announcing = await mdns.async_update_service(info)
-        self._announcing = asyncio.ensure_future(announcing)
+    def _open_for_browsing(self) -> Zeroconf:
+        if not self._segments:
+            raise OSError("it is never used through a VPN")
+        addresses = [segment.address for segment in self._segments]
+        chosen = [address for address in addresses if not is_ipv6(address)]
+        if chosen in ([], [LOOPBACK]):
+            chosen = addresses
+        with suppress(OSError):  # One odd interface can fail them all.
+            return Zeroconf(chosen)
+        return Zeroconf(chosen[:1])
+
+    def _open_responders(self) -> list[Responder]:
+        responders = []
+        for segment in self._segments:
+            with suppress(OSError, RuntimeError):
+                responders.append(Responder(segment))
+        return responders
+
+    async def _search(self, zeroconf: Zeroconf) -> None:
+        async with AsyncServiceBrowser(
+            zeroconf, SERVICE, handlers=[self._changed], question_type=_QUESTION
+        ):
+            await asyncio.sleep(_BROWSERS_SECONDS)
+            pause = _FIRST_PAUSE_SECONDS
+            while True:
+                await asyncio.sleep(pause)
+                zeroconf.async_send(question_for(SERVICE))
+                pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)
 
     def _changed(
         self, zeroconf: Zeroconf, service_type: str, name: str, state_change: ServiceStateChange
     ) -> None:
-        if lookup := self._lookups.pop(name, None):
+        lookup = self._lookups.pop(name, None)
+        if lookup:
             lookup.cancel()
         if state_change is ServiceStateChange.Removed:
             self._forget(name)
@@ -155,3 +156,15 @@ class ZeroconfThread:
             if candidate.endpoints and candidate != self._candidates.get(name):
                 self._candidates[name] = candidate
                 self._heard(list(self._candidates.values()))
+
+
+def question_for(name: str) -> DNSOutgoing:
+    query = DNSOutgoing(dns._FLAGS_QR_QUERY)
+    query.add_question(DNSQuestion(name, dns._TYPE_PTR, dns._CLASS_IN))
+    return query
+
+
+async def _cancel(task: asyncio.Task[None] | None) -> None:
+    if task:
+        task.cancel()
+        await asyncio.wait([task])

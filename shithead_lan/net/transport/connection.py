@@ -2,14 +2,14 @@
 
 import ssl
 from contextlib import suppress
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 import msgspec
 import trio
 
 from shithead_lan import limits
-from shithead_lan.net.addresses import Endpoint
-from shithead_lan.net.transport.greeting import Summary
+from shithead_lan.net.addresses import Endpoint, parse_ip
+from shithead_lan.net.transport.greeting import Greeting
 
 _Message = TypeVar("_Message")
 _CHUNK_BYTES = 64 * 1024
@@ -25,36 +25,6 @@ class ConnectionClosed(LinkError):
 
 class ProtocolError(LinkError):
     """The other end broke the protocol."""
-
-
-class Greeting(msgspec.Struct, frozen=True, omit_defaults=True):
-    """The first line each way, in the clear. Every version of the protocol keeps its shape.
-
-    A caller speaks each version from `protocol` to `newest`. An answerer gives its table's.
-    """
-
-    game: Literal["shithead-lan"]
-    protocol: int
-    certificate: bytes | None = None
-    summary: Summary | None = None
-    newest: int | None = None
-
-    def speaks(self, protocol: int) -> bool:
-        return self.protocol <= protocol <= (self.newest or self.protocol)
-
-
-def callers_greeting(certificate: bytes | None = None) -> Greeting:
-    oldest, newest = limits.OLDEST_PEER_PROTOCOL, limits.PEER_PROTOCOL
-    return Greeting("shithead-lan", oldest, certificate, newest=newest)
-
-
-def version_advice(protocol: int) -> str | None:
-    """Who should upgrade, if a table speaks a protocol that this program does not."""
-    if protocol > limits.PEER_PROTOCOL:
-        return "runs a newer shithead-lan than yours. Upgrade yours and try again."
-    if protocol < limits.OLDEST_PEER_PROTOCOL:
-        return "runs an older shithead-lan than yours. Ask its players to upgrade."
-    return None
 
 
 class _Outbound(trio.abc.SendStream):
@@ -82,6 +52,11 @@ class LineConnection:
         self._tcp = tcp
         self._stream: trio.abc.Stream = trio.StapledStream(_Outbound(tcp), tcp)
         self._unread = bytearray()
+
+    @property
+    def local_address(self) -> str:
+        """This machine's end of the connection."""
+        return str(parse_ip(self._tcp.socket.getsockname()[0]))
 
     async def read_line(self, limit: int) -> bytes:
         searched = 0

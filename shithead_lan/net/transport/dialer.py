@@ -101,7 +101,8 @@ async def race(
 
     async def attempt(endpoint: Endpoint, failed: trio.Event) -> None:
         try:
-            connections.append(connection := await open_connection(endpoint, interface))
+            connection = await open_connection(endpoint, interface)
+            connections.append(connection)
             winners.append((connection, await begin(connection)))
             nursery.cancel_scope.cancel()
         except (OSError, LinkError, Failure) as error:

@@ -10,13 +10,8 @@ import msgspec
 from shithead_lan import limits
 from shithead_lan.errors import Failure
 from shithead_lan.net.addresses import HIGHEST_PORT
-from shithead_lan.net.transport.connection import (
-    Greeting,
-    LineConnection,
-    ProtocolError,
-    callers_greeting,
-    version_advice,
-)
+from shithead_lan.net.transport.connection import LineConnection, ProtocolError
+from shithead_lan.net.transport.greeting import own_greeting, version_advice
 from shithead_lan.net.transport.join_code import CodeExchange, GuessLimiter
 from shithead_lan.net.transport.tls import Credentials, key_of
 from shithead_lan.table_id import TableId
@@ -26,6 +21,7 @@ Reason = Literal[
     "no_table",
     "other_table",
     "same_key",
+    "too_far",
     "busy",
     "code_needed",
     "no_code",
@@ -45,6 +41,14 @@ class WrongCode(Failure):
 
 class TurnedAway(Failure):
     """The table does not want this key, and has said why."""
+
+
+class TooFar(Failure):
+    """The table is open, and the caller is a stranger from another network."""
+
+
+class OtherVersion(Failure):
+    """The two ends speak different peer protocols."""
 
 
 class SameKey(Failure):
@@ -88,11 +92,19 @@ _EXPLANATIONS: dict[Reason, str] = {
     "no_table": "The player at {where} is not at a table yet. Use the host's address.",
     "other_table": "{where} is now at another table. `shithead-lan list` shows the open ones.",
     "same_key": "The player at {where} is you. Go back to the terminal where that game is running.",
+    "too_far": (
+        "The table at {where} takes new players only from its own network, and you are calling "
+        "through a router or a VPN. Join the same Wi-Fi, or ask the host to open the table with "
+        "--private and give you its code."
+    ),
     "busy": "The table at {where} has too many connections. Try again in a moment.",
-    "code_needed": "The table at {where} is private. Get its code from a player and add --code.",
+    "code_needed": (
+        "The table at {where} is private. Get its code from a player, and give it with --code "
+        "or in SHITHEAD_LAN_CODE."
+    ),
     "no_code": (
         "The table at {where} has no code, so it may not be the one you were invited to. "
-        "To join it anyway, leave out --code."
+        "To join it anyway, leave out --code and unset SHITHEAD_LAN_CODE."
     ),
     "wrong_code": "That is not the code of the table at {where}. Check it with a player there.",
     "too_many_guesses": (
@@ -104,6 +116,7 @@ _FAILURES: dict[Reason, type[Failure]] = {
     "code_needed": CodeNeeded,
     "wrong_code": WrongCode,
     "same_key": SameKey,
+    "too_far": TooFar,
 }
 
 
@@ -132,10 +145,11 @@ async def call(
     connection: LineConnection, credentials: Credentials, expected: str | None
 ) -> AuthenticatedPeer:
     """Swaps certificates and starts TLS, with the expected key or else with anybody."""
-    await connection.send(callers_greeting(credentials.certificate))
+    await connection.send(own_greeting(credentials.certificate))
     theirs = await connection.receive_greeting()
-    if advice := version_advice(theirs.protocol):
-        raise Failure(f"The table at {connection.remote} {advice}")
+    advice = version_advice(theirs.protocol, theirs.version)
+    if advice:
+        raise OtherVersion(f"The table at {connection.remote} {advice}")
     certificate = theirs.certificate or b""
     key = key_of(certificate)
     if expected not in (None, key):
@@ -145,12 +159,12 @@ async def call(
 
 
 async def answer(
-    connection: LineConnection, credentials: Credentials, certificate: bytes, protocol: int
+    connection: LineConnection, credentials: Credentials, certificate: bytes
 ) -> AuthenticatedPeer:
     """The other half of `call`, once its greeting has been read."""
     key = key_of(certificate)
     context = credentials.context(certificate, answering=True)
-    await connection.send(Greeting("shithead-lan", protocol, credentials.certificate))
+    await connection.send(own_greeting(credentials.certificate))
     await connection.start_tls(context, certificate)
     return AuthenticatedPeer(connection, key, (certificate, credentials.certificate))
 

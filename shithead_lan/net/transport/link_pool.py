@@ -40,12 +40,7 @@ class NetworkWarning:
     text: str
 
 
-@dataclass(frozen=True, slots=True)
-class OlderCaller:
-    """A program that does not speak this table's protocol has tried to join."""
-
-
-Event = Linked | Received | Unlinked | NetworkWarning | OlderCaller
+Event = Linked | Received | Unlinked | NetworkWarning
 
 
 class LinkPool:
@@ -63,6 +58,10 @@ class LinkPool:
     def get(self, key: str) -> Link | None:
         link = self._latest.get(key)
         return link if link and not link.closed.is_set() else None
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._unreported
 
     def has_room(self, address: str, *, member: bool) -> bool:
         if member:

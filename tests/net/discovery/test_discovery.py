@@ -6,8 +6,9 @@ import trio
 from shithead_lan.errors import Failure
 from shithead_lan.net.addresses import LOOPBACK
 from shithead_lan.net.discovery.browser import browse_tables, probe
+from shithead_lan.net.discovery.lookup import SeveralTables, find_endpoints
 from shithead_lan.net.mesh import Linked
-from shithead_lan.net.transport.connection import Greeting
+from shithead_lan.net.transport.greeting import Greeting
 from tests.support.meshes import PATIENCE, at, events, key, peer, server, summary
 
 
@@ -68,3 +69,22 @@ async def test_what_a_table_says_of_itself_is_tidied_and_its_version_kept():
     assert found.protocol == 7
     assert found.summary.name == "[2J" + "x" * 37
     assert (found.summary.rules, found.summary.players) == ("a b", ("Zoë",) * 8)
+
+
+@pytest.mark.parametrize("known", [0, 1])
+async def test_two_tables_of_one_name_are_told_apart_and_a_known_one_comes_first(known):
+    name = secrets.token_hex(8)
+    tables = [summary(name=name, players=("Ann",)), summary(name=name, players=("Bo",))]
+    async with peer(1, table=tables[0].table) as ann, peer(2, table=tables[1].table) as bo:
+        ann.describe(tables[0])
+        bo.describe(tables[1])
+        several = None
+        with trio.fail_after(PATIENCE):
+            while several is None:  # Until both have been heard in one search.
+                try:
+                    await find_endpoints(name, LOOPBACK, str, known=[tables[known].table])
+                except SeveralTables as failure:
+                    several = failure
+    assert several.tables[0].summary.table == tables[known].table
+    assert f"{name} at {at(ann)[0]}: classic rules, 1 player (Ann)" in str(several)
+    assert f"{name} at {at(bo)[0]}: classic rules, 1 player (Bo)" in str(several)

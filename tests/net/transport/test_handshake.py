@@ -16,21 +16,19 @@ from shithead_lan.net.mesh import CodeNeeded, Linked, WrongCode
 from shithead_lan.net.transport import handshake
 from shithead_lan.net.transport.connection import (
     ConnectionClosed,
-    Greeting,
     LinkError,
     ProtocolError,
-    callers_greeting,
 )
 from shithead_lan.net.transport.dialer import open_connection
+from shithead_lan.net.transport.greeting import Greeting, own_greeting, own_version
 from shithead_lan.net.transport.join_code import GuessLimiter, make_code
-from shithead_lan.net.transport.link_pool import OlderCaller
 from shithead_lan.net.transport.tls import Credentials, key_of
 from tests.support.meshes import TABLE, at, call, events, identity, key, peer, server
 
 
 async def answer_as(seed, connection):
     theirs = await connection.receive_greeting()
-    return await handshake.answer(connection, Credentials(identity(seed)), theirs.certificate, 2)
+    return await handshake.answer(connection, Credentials(identity(seed)), theirs.certificate)
 
 
 def damaged_greetings():
@@ -39,7 +37,7 @@ def damaged_greetings():
     for _ in range(20):
         damaged = bytearray(certificate)
         damaged[dice.randrange(len(damaged))] = dice.randrange(256)
-        yield msgspec.json.encode(callers_greeting(bytes(damaged))) + b"\n"
+        yield msgspec.json.encode(own_greeting(bytes(damaged))) + b"\n"
 
 
 async def test_junk_costs_only_its_sender():
@@ -49,7 +47,7 @@ async def test_junk_costs_only_its_sender():
         b"x" * 100_000,
         b'{"a":' + b"[" * 4000 + b"\n",
         b'{"game":"shithead-lan","protocol":' + b"9" * 4000 + b".5}\n",
-        b'{"game":"shithead-lan","protocol":2,"certificate":""}\n',
+        b'{"game":"shithead-lan","protocol":%d,"certificate":""}\n' % limits.PEER_PROTOCOL,
     ]
     async with peer(1) as ann, peer(2) as bo:
         for sent in junk:
@@ -100,7 +98,7 @@ async def test_a_borrowed_certificate_proves_nothing_at_either_end():
     async def pose(connection):
         with pytest.raises(LinkError):
             await handshake.answer(
-                connection, borrowed, (await connection.receive_greeting()).certificate, 2
+                connection, borrowed, (await connection.receive_greeting()).certificate
             )
 
     async def pose_to(mesh):
@@ -116,33 +114,41 @@ async def test_a_borrowed_certificate_proves_nothing_at_either_end():
 
 
 @pytest.mark.parametrize(
-    ("table", "caller", "is_answered"),
+    ("protocol", "version", "words"),
     [
-        (1, (1, None), True),
-        (1, (1, 2), True),
-        (2, (1, 2), True),
-        (2, (1, None), False),
-        (1, (2, None), False),
+        (1, None, "runs an older shithead-lan than yours"),
+        (99, "7.0.1", "runs a newer shithead-lan (7.0.1) than yours"),
+        (99, "\x1b[2J", "runs a newer shithead-lan than yours"),
     ],
 )
-async def test_a_caller_is_answered_if_it_speaks_the_tables_version(table, caller, is_answered):
+async def test_both_ends_hear_that_a_caller_speaks_another_protocol(protocol, version, words):
     async with peer(1) as ann:
-        ann.protocol, (oldest, newest) = table, caller
         connection = await open_connection(at(ann)[0], LOOPBACK)
         certificate = Credentials(identity(2)).certificate
-        await connection.send(Greeting("shithead-lan", oldest, certificate, newest=newest))
+        await connection.send(Greeting("shithead-lan", protocol, version, certificate))
         answer = await connection.receive_greeting()
-        assert (answer.protocol, answer.certificate is not None) == (table, is_answered)
-        if (table, is_answered) == (2, False):
-            assert await events(ann, 1) == [OlderCaller()]
+        assert answer == Greeting("shithead-lan", limits.PEER_PROTOCOL, own_version())
+        [warning] = await events(ann, 1)
+        assert warning.text.startswith(f"A player at {LOOPBACK} {words} ({own_version()}).")
         connection.close()
+
+
+async def test_a_member_that_has_not_upgraded_is_named_when_it_is_redialled():
+    async def greet(connection):
+        await connection.receive_greeting()
+        await connection.send(Greeting("shithead-lan", 1))
+
+    async with peer(1) as ann, server(greet) as older:
+        ann.keep_linked({key(2): [older]})
+        [warning] = await events(ann, 1)
+        assert "They must upgrade" in warning.text
 
 
 async def test_each_failure_to_connect_names_its_cause():
     def speaking(protocol):
         async def greet(connection):
             await connection.receive_greeting()
-            await connection.send(Greeting("shithead-lan", protocol))
+            await connection.send(Greeting("shithead-lan", protocol, "9.1"))
 
         return server(greet)
 
@@ -150,11 +156,11 @@ async def test_each_failure_to_connect_names_its_cause():
         ann.admit = lambda who: f"No room for {who[:4]}.\x1b"
         with socket.create_server((LOOPBACK, 0)) as sock:
             closed = Endpoint(*sock.getsockname())
-        async with speaking(3) as newer, speaking(0) as older:
+        async with speaking(99) as newer, speaking(1) as older:
             for endpoints, cause in [
                 ([closed], "refused the connection"),
-                ([closed, newer], "Upgrade yours"),
-                ([older], "Ask its players to upgrade"),
+                ([closed, newer], r"newer shithead-lan \(9.1\) than yours \(\d.*You must upgrade"),
+                ([older], "They must upgrade"),
                 (at(ann), rf"^No room for {key(2)[:4]}\.$"),
                 (at(bo), "is you"),
                 (at(lost), "not at a table yet"),
