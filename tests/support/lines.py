@@ -2,6 +2,9 @@
 
 import json
 
+import msgspec
+
+from shithead_lan.game.moves import Jump
 from shithead_lan.ui.common.terminal import DisplayOptions
 from shithead_lan.ui.line.json_lines import JsonFrontend
 from shithead_lan.ui.line.plain import PlainFrontend
@@ -9,6 +12,18 @@ from shithead_lan.ui.line.plain import PlainFrontend
 
 class Written(list):
     write = list.append
+
+
+def as_typed(move):
+    """The words that mean exactly this move."""
+    if move == Jump():
+        return "keep"
+    fields = msgspec.to_builtins(move)
+    words = [fields.get("call", fields["do"]), *fields.get("face_up", ()), *fields.get("cards", ())]
+    words += [str(fields[key] + 1) for key in ("index", "seat") if key in fields]
+    if "as" in fields:
+        words += ["as", fields["as"]]
+    return " ".join(words).lower()
 
 
 def _written(frontend, output, snapshots, typed, last_only):

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from shithead_lan.game.moves import Blind, Chance, PickUp, Play, Prepare
+from shithead_lan.game.moves import Blind, Chance, HighOrLow, PickUp, Play, Prepare
 from shithead_lan.game.rules.model import Rules
 from shithead_lan.game.rules.rulebook import rulebook_for
 from shithead_lan.session.model import commands
@@ -55,6 +55,10 @@ class Action:
         return self.name if self.usage is None else self.usage
 
 
+def _has_calls(rules: Rules) -> bool:
+    return any("high_or_low" in powers for powers in rules.powers.values())
+
+
 # fmt: off
 _MOVES = (
     Action("play", "", "play cards; words work too: two sevens, queen of hearts",
@@ -71,12 +75,19 @@ _MOVES = (
            usage="chance", exists=lambda rules: rules.chance),
     Action("name a rank", "", "name the rank that a card counts as", usage="joker as 7",
            exists=lambda rules: bool(rulebook_for(rules).any_rank)),
+    Action("higher", "up", "call that the next card must be higher",
+           commands.SubmitMove(HighOrLow("higher")), offered.if_legal(HighOrLow), usage="higher",
+           exists=_has_calls),
+    Action("lower", "down", "call that the next card must be lower",
+           commands.SubmitMove(HighOrLow("lower")), offered.if_legal(HighOrLow), usage="lower",
+           exists=_has_calls),
     Action("throw in", "", "lay a match that you have just drawn", offered=offered.keep,
            usage="throw", exists=lambda rules: rules.throw_in),
     Action("keep it", "n,backspace", "keep a match that you have just drawn", offered=offered.keep,
            usage="keep", exists=lambda rules: rules.throw_in),
-    Action("jump", "tab", "complete four of a kind out of turn", usage="jump",
-           offered=lambda snapshot: bool(snapshot.jumps), exists=lambda rules: rules.jump_in),
+    Action("jump", "tab", "lay cards out of turn, when you are told that you can", usage="jump",
+           offered=lambda snapshot: bool(snapshot.jumps),
+           exists=lambda rules: rules.jump_in or rules.opener == "race"),
     Action("hint", "h", "be told a good move", commands.AskForHint(), offered.hint),
 )
 _BETWEEN_GAMES = (
@@ -110,6 +121,8 @@ _QUESTIONS = (
            piped="at a table"),
     Action("scores", "", "hear the standings", also=("score", "standings"), piped="between games"),
     Action("rules", "", "hear the rules in use", also=("powers",), piped="at a table"),
+    Action("proof", "", "hear how the deal was checked", also=("audit", "fair deal", "verify"),
+           piped="at a table"),
     Action("repeat", "", "hear again what was just said", also=("what",)),
     Action("last", "", "hear the moves since your own", also=("last move",)),
     Action("history", "l", "look back over the game", also=("log",)),
@@ -127,10 +140,10 @@ _MORE_IN_A_GAME = (
     Action("always jump off", "", "be asked again", commands.AlwaysJumpIn(False),
            also=("always jump in off",), piped="at a table",
            exists=lambda rules: rules.jump_in or rules.throw_in),
-    Action("give up", "x", "lose this game now, and stay at the table", commands.GiveUp(),
+    Action("give up", "u", "lose this game now, and stay at the table", commands.GiveUp(),
            lambda snapshot: snapshot.can_give_up, also=("resign", "concede")),
     Action("skip", "enter", "skip to the result, once only bots are left in",
-           offered=only_bots_are_left, piped="at a table"),
+           offered=only_bots_are_left, usage=""),
     Action("bot", "", "let a bot finish for you, and then leave", commands.LetBotFinish(), in_game,
            piped="at once"),
     Action("leave", "", "leave at once, and rank last", commands.LeaveTable(), piped="at once"),

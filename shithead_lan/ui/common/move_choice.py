@@ -1,11 +1,12 @@
 """Helping a person to a move: the cards they play from, and the referee's word on a choice."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import msgspec
 
 from shithead_lan.game.cards import Card
-from shithead_lan.game.events import JumpedIn, PickedUp, Played
+from shithead_lan.game.events import Called, JumpedIn, PickedUp, Played
 from shithead_lan.game.moves import IllegalMove, Jump, Move, PickUp, Play
 from shithead_lan.game.referee.jumps import check_jump
 from shithead_lan.game.referee.legality import check_move
@@ -16,6 +17,7 @@ from shithead_lan.session.model.snapshot import Happened, Snapshot
 from shithead_lan.ui.common.situation import is_paused
 
 TOO_LATE = "Too late to jump in: somebody else moved first."
+_MOVES = Called | JumpedIn | Played | PickedUp
 
 
 def cards_in_use(snapshot: Snapshot) -> tuple[Card, ...]:
@@ -32,9 +34,14 @@ def cards_in_use(snapshot: Snapshot) -> tuple[Card, ...]:
 
 def face_up_in_reach(snapshot: Snapshot) -> tuple[Card, ...]:
     """The face-up cards that may be laid just now together with my whole hand."""
-    held = len(snapshot.view.hand) if snapshot.view else 0
-    extras = (move.cards[held:] for move in snapshot.legal if held and isinstance(move, Play))
-    return max(extras, key=len, default=())
+    if snapshot.view is None or not snapshot.view.hand:
+        return ()
+    hand = Counter(snapshot.view.hand)
+    extras: Counter[Card] = Counter()
+    for move in (*snapshot.legal, *snapshot.jumps):
+        if isinstance(move, Play | Jump):
+            extras |= Counter(move.cards) - hand
+    return tuple(extras.elements())
 
 
 def most_cards(moves: Sequence[Move]) -> Jump:
@@ -44,12 +51,15 @@ def most_cards(moves: Sequence[Move]) -> Jump:
 
 
 def fitting_now(snapshot: Snapshot, view: View) -> frozenset[Card]:
-    return rulebook_for(snapshot.rules).fitting(imagine(view))
+    """The cards that fit the pile, and any of mine that may be played although they do not."""
+    fitting = rulebook_for(snapshot.rules).fitting(imagine(view))
+    return fitting.union(*(move.cards for move in snapshot.legal if isinstance(move, Play)))
 
 
 def check_choice(snapshot: Snapshot, move: Move) -> None:
     """Raises IllegalMove with the reason."""
-    book, view = rulebook_for(snapshot.rules), snapshot.view
+    book = rulebook_for(snapshot.rules)
+    view = snapshot.view
     if isinstance(move, Jump) and snapshot.jumps and view and view.seat is not None:
         check_jump(book, imagine(view), view.seat, move.cards)
     elif isinstance(move, Jump) and not snapshot.legal:
@@ -98,8 +108,11 @@ class JumpRace:
     def is_lost(self, snapshot: Snapshot) -> bool:
         """True once, for the snapshot in which another move comes before the jump."""
         events = (e for news in snapshot.news if isinstance(news, Happened) for e in news.events)
-        first = next((e for e in events if isinstance(e, JumpedIn | Played | PickedUp)), None)
+        first = next((e for e in events if isinstance(e, _MOVES)), None)
         if self._jumper is None or (first is None and snapshot.stage == "playing"):
             return False
-        jumper, self._jumper = self._jumper, None
-        return first is not None and first != JumpedIn(jumper)
+        jumper = self._jumper
+        self._jumper = None
+        if first is None:
+            return False
+        return first.seat != jumper or not isinstance(first, JumpedIn | Called)

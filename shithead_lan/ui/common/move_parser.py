@@ -8,6 +8,7 @@ from shithead_lan.game.cards import RANK_OF, SUIT_WORDS, Card, Rank, read_card
 from shithead_lan.game.moves import (
     Blind,
     Chance,
+    HighOrLow,
     IllegalMove,
     Jump,
     Move,
@@ -41,6 +42,7 @@ _JUMP = re.compile(r"(?:jump|snap)(?: in)?(?: with)?( .*)?")
 _JUMP_OBJECT = re.compile(r'"do"\s*:\s*"jump"')
 _THROW = re.compile(r"(?:throw(?: it| them)?(?: in)?|y|yes|ok)( .*)?")
 _DECLINE = re.compile(r"n|no|pass|keep(?: it| them)?|throw nothing(?: in)?")
+_CALL = re.compile(r"(?:call |go )?(?:(h|hi|high|higher|up)|l|lo|low|lower|down)")
 _NAMED_RANK = re.compile(r"(.+) as (?:an? )?(\w+)")
 _SUITED = re.compile(rf"\b(\w+) (?:of )?({'|'.join(w[:-1] for w in SUIT_WORDS.values())})s?\b")
 _JOKER = re.compile(r"\b(red|black) joker\b")
@@ -60,7 +62,7 @@ def names_no_move(line: str) -> bool:
     text = line.lower().strip()
     words = _card_words(" ".join(re.findall(r"\w+", text)))
     cards = [word for word in words if word.isdigit() or find_rank_or_card(word, aces_low=True)]
-    is_answer = _THROW.fullmatch(text) or _DECLINE.fullmatch(text)
+    is_answer = any(form.fullmatch(text) for form in (_THROW, _DECLINE, _CALL))
     return not (_is_a_move_in_words(text) or is_answer) and 2 * len(cards) < len(words)
 
 
@@ -85,9 +87,12 @@ def read_move(snapshot: Snapshot, line: str) -> Move:
 
 
 def _read(snapshot: Snapshot, line: str, text: str) -> Move:
+    jump = _JUMP.fullmatch(text)
     # Only the word lays cards out of turn: a card typed a moment early must not become a jump.
-    if (jump := _JUMP.fullmatch(text)) and not snapshot.legal:
+    if jump and not snapshot.legal:
         return _read_jump(snapshot, jump[1], snapshot.jumps)
+    if snapshot.race_for and snapshot.jumps:
+        return Jump(_read_play(snapshot, text, most_cards(snapshot.jumps).cards).cards)
     view = my_view(snapshot)
     if view.phase == "prepare":
         return _read_prepare(snapshot, view, text)
@@ -95,6 +100,8 @@ def _read(snapshot: Snapshot, line: str, text: str) -> Move:
         return Nominate(_read_seat(snapshot, view, " ".join(line.lower().split())))
     if view.phase == "throw_in":
         return _read_throw(snapshot, text)
+    if view.phase == "high_or_low":
+        return _read_call(text)
     if jump:
         raise IllegalMove("it is your own turn, so play as usual")
     return _read_turn(snapshot, view, text)
@@ -109,11 +116,19 @@ def _read_jump(snapshot: Snapshot, cards: str | None, offered: Sequence[Move]) -
 def _read_throw(snapshot: Snapshot, text: str) -> Jump:
     if _DECLINE.fullmatch(text):
         return Jump()
-    if throw := _THROW.fullmatch(text) or _JUMP.fullmatch(text):
+    throw = _THROW.fullmatch(text) or _JUMP.fullmatch(text)
+    if throw:
         return _read_jump(snapshot, throw[1], snapshot.legal)
     if _is_a_move_in_words(text):
         raise IllegalMove('first type "throw" to lay what you drew, or "keep"')
     return _read_jump(snapshot, text.removeprefix("play "), snapshot.legal)
+
+
+def _read_call(text: str) -> HighOrLow:
+    call = _CALL.fullmatch(text)
+    if not call:
+        raise IllegalMove('first type "higher" or "lower"')
+    return HighOrLow("higher" if call[1] else "lower")
 
 
 def _read_prepare(snapshot: Snapshot, view: View, text: str) -> Move:
@@ -125,7 +140,8 @@ def _read_prepare(snapshot: Snapshot, view: View, text: str) -> Move:
         return Prepare(view.seats[view.seat].face_up)
     if _is_a_move_in_words(text) or text.startswith(("all ", "play ")):
         raise IllegalMove('choose your face-up cards first, or type "ok"')
-    text, wanted = _PUT.sub("", text), snapshot.rules.table_cards
+    text = _PUT.sub("", text)
+    wanted = snapshot.rules.table_cards
     # "a k 10" is three cards, and so is "a 4, a king and an ace".
     articles = len(_card_words(text)) > wanted and (wanted == 1 or " and " in text)
     return Prepare(_read_cards(snapshot, text, articles=articles))
@@ -140,7 +156,8 @@ def _read_seat(snapshot: Snapshot, view: View, text: str) -> int:
 
 def read_seat(names: Sequence[str], text: str) -> int:
     """The seat meant by its number counted from 1, a name, or the start of one."""
-    folded, word = [name.casefold() for name in names], text.casefold()
+    folded = [name.casefold() for name in names]
+    word = text.casefold()
     numbers = [str(seat + 1) for seat in range(len(names))]
     for spellings in (numbers, folded):
         if word in spellings:
@@ -154,32 +171,47 @@ def read_seat(names: Sequence[str], text: str) -> int:
 def _read_turn(snapshot: Snapshot, view: View, text: str) -> Move:
     if _CHANCE.fullmatch(text):
         return Chance()
-    if pick_up := _PICK_UP.fullmatch(text):
+    pick_up = _PICK_UP.fullmatch(text)
+    if pick_up:
         return PickUp(_read_cards(snapshot, pick_up[1]))
-    if flip := _FLIP.fullmatch(
-        text if cards_in_use(snapshot) or not text.isdigit() else f"f{text}"
-    ):
+    is_blind = not cards_in_use(snapshot)
+    flip = _FLIP.fullmatch(f"flip {text}" if is_blind and text.isdigit() else text)
+    if flip:
         return Blind(int(flip[1] or 1) - 1)
-    if not cards_in_use(snapshot):
+    if is_blind:
         return Play(())
+    return _read_play(snapshot, text, fitting_now(snapshot, view))
+
+
+def _read_play(snapshot: Snapshot, text: str, fitting: Collection[Card]) -> Play:
     text, rank = _without_named_rank(snapshot, re.sub(r"^(?:play|lay) ", "", text))
     words = _card_words(text)
-    if every := next((word for word in words if word in ("all", "both")), None):
+    every = next((word for word in words if word in ("all", "both")), None)
+    if every:
         if len(words) != 2:
             raise IllegalMove(f'"{every}" takes one rank, as in "{every} 7"')
         words.remove(every)
         wanted = read_rank(words[0]) or RANK_OF[_named_card(words[0])]
         held = [card for card in _within_reach(snapshot) if RANK_OF[card] == wanted]
         text = " ".join([wanted.lower()] * max(1, len(held)))
-    return Play(_read_cards(snapshot, text, first=fitting_now(snapshot, view)), rank=rank)
+    cards = _read_cards(snapshot, text, first=fitting)
+    return Play(cards, rank=rank or _implied_rank(snapshot, cards))
 
 
 def _without_named_rank(snapshot: Snapshot, text: str) -> tuple[str, Rank | None]:
     """`joker as 7`. Anywhere else, `as` is the ace of spades."""
     named = _NAMED_RANK.fullmatch(text)
-    if named and rulebook_for(snapshot.rules).any_rank and (rank := read_rank(named[2])):
-        return named[1], rank
+    if named and rulebook_for(snapshot.rules).any_rank and read_rank(named[2]):
+        return named[1], read_rank(named[2])
     return text, None
+
+
+def _implied_rank(snapshot: Snapshot, cards: tuple[Card, ...]) -> Rank | None:
+    """In `8 8 joker`, the joker can only be meant as an 8."""
+    any_rank = rulebook_for(snapshot.rules).any_rank
+    natural = {RANK_OF[card] for card in cards if card not in any_rank}
+    is_mixed = len({RANK_OF[card] for card in cards}) > 1
+    return natural.pop() if is_mixed and len(natural) == 1 else None
 
 
 def _within_reach(snapshot: Snapshot) -> tuple[Card, ...]:
@@ -193,7 +225,8 @@ def _read_cards(
 
     That is one of `first` if it can be, and then one with no power of its own.
     """
-    words, rules = _card_words(text, articles), snapshot.rules
+    words = _card_words(text, articles)
+    rules = snapshot.rules
     named = [_named_card(word) for word in words if not read_rank(word)]
     spare = [*cards_in_use(snapshot)]
     spare.sort(key=lambda card: (card not in first, card in rules.powers))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple, get_args
 
 from shithead_lan.game.cards import Rank
-from shithead_lan.game.moves import Blind, Jump, Nominate, PickUp
+from shithead_lan.game.moves import Blind, HighOrLow, Jump, Nominate, PickUp
 from shithead_lan.game.rules.compare import changes
 from shithead_lan.game.view import View
 from shithead_lan.session.model import commands
@@ -160,6 +160,8 @@ def _my_move(snapshot: Snapshot, view: View, narrator: Narrator) -> tuple[str, s
             return f"Your turn: you drew a match, and may {throw}", ""
         case Nominate():
             return "Your turn: name who must play a magic card or pick up", ""
+        case HighOrLow():
+            return "Your turn: call higher or lower", "an equal card fits either way"
         case PickUp():
             return f"Your turn: nothing fits, so pick up. It needs {demand}", why
         case Blind() if demand == ANYTHING:

@@ -46,7 +46,8 @@ class Input:
         """The next line, cut off just past LONGEST_LINE; None at the end."""
         while b"\n" not in self._unread:
             self._unread = self._unread[: LONGEST_LINE + 1]
-            if not (more := await self._read()):
+            more = await self._read()
+            if not more:
                 if not self._unread:
                     return None
                 more = b"\n"

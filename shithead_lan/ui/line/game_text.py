@@ -25,7 +25,8 @@ def milestones(before: View, view: View, narrator: Narrator) -> Iterator[str]:
     if before.stock_count and not view.stock_count:
         yield "The stock has run out."
     for seat, (was, now) in enumerate(zip(before.seats, view.seats, strict=True)):
-        if (left := _what_is_left(now, narrator)) and _stage_of(now) != _stage_of(was):
+        left = _what_is_left(now, narrator)
+        if left and _stage_of(now) != _stage_of(was):
             who = narrator.who(seat)
             yield f"{who} {'are' if who == 'You' else 'is'} down to {left}."
 
@@ -76,7 +77,7 @@ def hand_lines(view: View, narrator: Narrator) -> Iterator[str]:
 def pile_lines(view: View, narrator: Narrator) -> Iterator[str]:
     if view.pile:
         uppermost = [card_name(narrator.rules, card) for card in view.pile[::-1]]
-        more = ", and more" * (len(uppermost) > _PILE_CARDS_NAMED)
+        more = ", and more" if len(uppermost) > _PILE_CARDS_NAMED else ""
         named = ", ".join(uppermost[:_PILE_CARDS_NAMED])
         yield f"The pile has {counted(len(view.pile), 'card')}. From the top: {named}{more}."
     else:
@@ -107,6 +108,8 @@ def _how_to_answer(snapshot: Snapshot, view: View, narrator: Narrator) -> str:
         return f"Type {listed((f'{seat + 1} for {narrator.whom(seat)}' for seat in seats), 'or')}."
     if view.phase == "throw_in":
         return 'Type "throw" or "keep".'
+    if view.phase == "high_or_low":
+        return 'Type "higher" or "lower".'
     kinds = {type(move) for move in snapshot.legal}
     naming = any(isinstance(move, PickUp) and move.cards for move in snapshot.legal)
     pick_up = " and the face-up card to take with" if naming else " to take"
@@ -122,13 +125,16 @@ def _how_to_answer(snapshot: Snapshot, view: View, narrator: Narrator) -> str:
 
 
 def _playable(snapshot: Snapshot, view: View, narrator: Narrator) -> str:
-    fitting = [*filter(fitting_now(snapshot, view).__contains__, cards_in_use(snapshot))]
+    fits = fitting_now(snapshot, view)
+    fitting = [card for card in cards_in_use(snapshot) if card in fits]
     runs = groupby(fitting, lambda card: (RANK_OF[card], ", ".join(narrator.powers(card))))
-    named = (narrator.cards(cards) + (label and f" ({label})") for (_, label), cards in runs)
+    named = (narrator.cards(cards) + (f" ({label})" if label else "") for (_, label), cards in runs)
     text = f"You can play {listed(named, 'or')}."
-    if extra := face_up_in_reach(snapshot):
+    extra = face_up_in_reach(snapshot)
+    if extra:
         text += f" With your whole hand you may add {narrator.cards(extra)} from face up."
-    if wild := [card for card in fitting if card in rulebook_for(snapshot.rules).any_rank]:
-        rank = narrator.rank(RANK_OF[wild[0]])
+    any_rank = [card for card in fitting if card in rulebook_for(snapshot.rules).any_rank]
+    if any_rank:
+        rank = narrator.rank(RANK_OF[any_rank[0]])
         text += f' To name a rank, type "{rank} as" and the rank.'
     return text

@@ -20,7 +20,8 @@ _ADVICE = 'Press Enter for the next move, or type "back", a move\'s number, "end
 
 def replay_plain(replay: Replay, display: DisplayOptions) -> None:
     """Steps as the lines of stdin say. If there are none, it prints the whole game."""
-    ascii, last = display.for_stdout().ascii, len(replay.frames) - 1
+    ascii = display.for_stdout().ascii
+    last = len(replay.frames) - 1
     with contextlib.suppress(KeyboardInterrupt):
         for at in _steps(last):
             lines = [_ADVICE] if at is None else _frame_lines(replay, at)
@@ -30,7 +31,8 @@ def replay_plain(replay: Replay, display: DisplayOptions) -> None:
 
 def _steps(last: int) -> Iterator[int | None]:
     """The frames to print, with None where advice is called for."""
-    at, steered = 0, False
+    at = 0
+    steered = False
     yield at
     typed = is_terminal(sys.stdin)
     if typed and not is_terminal(sys.stdout):
@@ -39,7 +41,8 @@ def _steps(last: int) -> Iterator[int | None]:
     if typed:
         yield None
     for line in sys.stdin or ():
-        word, steered = line.strip().lower(), True
+        word = line.strip().lower()
+        steered = True
         moves = {"": at + 1, "next": at + 1, "n": at + 1, "back": at - 1, "b": at - 1, "end": last}
         wanted = int(word) if word.isdecimal() and len(word) < 10 else moves.get(word)
         if word in ("quit", "q") or (not word and at == last):
@@ -52,7 +55,8 @@ def _steps(last: int) -> Iterator[int | None]:
 
 
 def _frame_lines(replay: Replay, at: int) -> Iterator[str]:
-    position, narrator = replay.frames[at].position, Narrator(replay.rules, replay.players, None)
+    position = replay.frames[at].position
+    narrator = Narrator(replay.rules, replay.players, None)
     yield ""
     happened = " ".join(told.text for told in tell_frame(replay, at))
     yield f"Move {at} of {len(replay.frames) - 1}. {happened}"

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 from msgspec.structs import replace
 
-from shithead_lan.game.moves import Jump
+from shithead_lan.game.moves import HighOrLow, Jump
 from shithead_lan.session.model.snapshot import DropVote, Hold, HostVote, Proposal, Waiting
 from shithead_lan.store.rules_files import preset
 from shithead_lan.ui.common.actions import ACTIONS, GROUPS
@@ -32,6 +32,7 @@ SCENES = [
     samples.BLIND,
     replace(samples.TURN, legal=(Jump(), Jump(("4H",)))),
     replace(samples.WAITING, jumps=(Jump(("4H",)),)),
+    replace(samples.TURN, legal=(HighOrLow("higher"), HighOrLow("lower"))),
     ONLY_BOTS,
 ]
 # What may come up in any scene, apart from what belongs to a game alone.
@@ -51,7 +52,7 @@ TROUBLES = {
     "waiting": Waiting("ready", ("Bo",), 100, 120, True),
 }
 IN_A_GAME = {"drop_vote": DropVote(1, 0, 2, False), "can_give_up": True}
-RANK_KEYS = set("23456789tjka")
+RANK_KEYS = set("23456789tjkax")
 
 
 def situations():

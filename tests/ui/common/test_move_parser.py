@@ -1,25 +1,32 @@
 import random
+from typing import get_args
 
+import msgspec
 import pytest
 from msgspec.structs import replace
 
 from shithead_lan.game.moves import (
     Blind,
     Chance,
+    HighOrLow,
     IllegalMove,
     Jump,
+    Move,
     Nominate,
     PickUp,
     Play,
     Prepare,
 )
+from shithead_lan.game.referee.referee import Referee
 from shithead_lan.game.rules.parser import with_settings
 from shithead_lan.session.model import commands
+from shithead_lan.session.model.snapshot import Happened
 from shithead_lan.store.rules_files import preset
 from shithead_lan.ui.common.glyphs import to_ascii
 from shithead_lan.ui.common.move_parser import read_move
 from shithead_lan.ui.common.wording.narrator import Narrator
 from shithead_lan.ui.line.command_parser import read_line
+from tests.support.lines import as_typed
 from tests.support.random_rules import random_rules
 from tests.support.sample_snapshots import (
     BLIND,
@@ -45,6 +52,18 @@ THROWING = mine(
 JUMPING = replace(
     mine("5H 5S KC", rules="riot", pile="5C 5D", position={"turn": 1}), jumps=(Jump(("5H", "5S")),)
 )
+EIGHTS = mine("8C 8H XR", rules=JOKER.rules)
+CALLING = mine(
+    "4C",
+    rules=with_settings(preset("classic"), ["8=high_or_low"]),
+    pile="8C",
+    position={"phase": "high_or_low", "laid": 1},
+)
+RACING = replace(
+    mine("AC AH 5D", rules="it", position={"phase": "race", "must": "A"}),
+    race_for="A",
+    jumps=(Jump(("AC",)), Jump(("AC", "AH"))),
+)
 LAST_HAND = mine("5C", "5D KC", rules=replace(preset("classic"), hand_with_face_up=True))
 
 
@@ -69,6 +88,10 @@ def changed(*settings):
         (QUEENS, ["two queens", "2 queens", "both queens", "a pair of queens"], Play(("QC", "QH"))),
         (QUEENS, ["a a", "all aces", "two aces", "ad as", "all as"], Play(("AD", "AS"))),
         (JOKER, ["joker as 7", "the red joker as a seven"], Play(("XR",), rank="7")),
+        (EIGHTS, ["8 8 joker", "two eights and a joker as 8"], Play(("8C", "8H", "XR"), rank="8")),
+        (CALLING, ["higher", "h", "call high", "up"], HighOrLow("higher")),
+        (CALLING, ["lower", "l", "go lower", "down"], HighOrLow("lower")),
+        (RACING, ["jump", "1 1", "all ones", "play two ones"], Jump(("AC", "AH"))),
         (THROWING, ["throw", "yes", "throw it in", "5", "5h"], Jump(("5H",))),
         (THROWING, ["keep", "no", "pass"], Jump()),
         (JUMPING, ["jump", "jump in", "snap", "jump 5 5"], Jump(("5H", "5S"))),
@@ -113,6 +136,8 @@ def test_the_ways_to_type_a_move(snapshot, spellings, move):
         (WAITING, "jump", "nothing to jump in with"),
         (THROWING, "5d", "not in what you just drew"),
         (THROWING, "pick up", 'first type "throw"'),
+        (CALLING, "4", '"higher" or "lower"'),
+        (RACING, "5", "the race is to lay"),
         (LOBBY, "set", "what to change"),
         (LOBBY, "set 7=banana", "not a power"),
         (LOBBY, "grace off", "number of seconds"),
@@ -164,22 +189,51 @@ def test_commands(snapshot, line, meant):
 
 
 def choices_under(rules, seed):
-    """Each move that seat 0 is offered in a random game, with its snapshot."""
-    snapshots, table = [], OpenTable(rules, seed=seed)
-    table.show = snapshots.append
+    """Each move and jump that seat 0 is offered in a random game, with its snapshot."""
+    rng = random.Random(seed)
+    table = OpenTable(rules, seed=seed)
+    table.referee = referee = Referee(table.referee.rules, live=True)
+    shown = []
+    table.show = shown.append
     table.deal()
-    while table.position.turn is not None and len(snapshots) < 250:
-        legal = table.referee.legal(table.position)
-        table.move(table.referee.with_hold(table.dice.choice([legal[0]] * 9 + [legal[-1]])))
-    return [(snapshot, move) for snapshot in snapshots for move in snapshot.legal[-4:]]
+    position = table.position
+    while position.turn is not None and len(shown) < 150:
+        race_for = position.must if position.phase == "race" else None
+        snapshot = replace(shown[-1], jumps=tuple(referee.jumps(position, 0)), race_for=race_for)
+        offered = snapshot.legal + snapshot.jumps
+        yield from ((snapshot, move) for move in rng.sample(offered, min(len(offered), 8)))
+        if race_for:
+            table.tell(Happened(tuple(referee.end_race(position))))
+        else:
+            legal = referee.legal(position)
+            table.move(referee.with_hold(rng.choice([legal[0]] * 9 + [legal[-1]])))
+
+
+@pytest.fixture(scope="module")
+def choices():
+    rng = random.Random(5)
+    rule_sets = [*map(preset, ["chaos", "it", "riot"]), *(random_rules(rng) for _ in range(25))]
+    rule_sets.append(replace(JOKER.rules, jump_in=True, hand_with_face_up=True))
+    found = [each for seed, rules in enumerate(rule_sets) for each in choices_under(rules, seed)]
+    assert {type(move) for _, move in found} == set(get_args(Move))
+    assert any(snapshot.race_for for snapshot, _ in found)
+    assert any(snapshot.jumps and not snapshot.race_for for snapshot, _ in found)
+    return found
+
+
+def in_any_order(move):
+    fields = msgspec.to_builtins(move)
+    return {key: sorted(v) if isinstance(v, tuple) else v for key, v in fields.items()}
+
+
+def test_under_random_rules_every_legal_move_can_be_typed(choices):
+    for snapshot, move in choices:
+        line = as_typed(move)
+        assert in_any_order(read_line(snapshot, line).move) == in_any_order(move), line
 
 
 @pytest.mark.parametrize("aloud", [False, True])
-def test_every_hint_can_be_typed_back_word_for_word(aloud):
-    dice = random.Random(5)
-    rule_sets = [*map(preset, ["chaos", "it", "riot"]), *(random_rules(dice) for _ in range(12))]
-    choices = [each for seed, rules in enumerate(rule_sets) for each in choices_under(rules, seed)]
-    assert {Prepare, Play, PickUp, Blind, Chance, Jump} <= {type(move) for _, move in choices}
+def test_every_hint_can_be_typed_back_word_for_word(choices, aloud):
     for snapshot, move in choices:
         narrator = Narrator.of(snapshot, aloud=aloud)
         hint = narrator.move(move)
@@ -189,7 +243,7 @@ def test_every_hint_can_be_typed_back_word_for_word(aloud):
 
 
 def test_any_line_is_understood_or_refused_with_a_reason():
-    dice = random.Random(2)
+    rng = random.Random(2)
     pieces = [*"17tsp²٣ ,/♥\x00", "all", "flip", "remove", "play", "pick up", "9" * 5000, " ", " "]
     pieces += ["set ", "=", "match ", "grace ", "jump", "look ", " as ", "a ", "two ", " hearts"]
     snapshots = [TURN, BLIND, NOMINATING, PREPARING, LOBBY, FACE_UP, THROWING, JUMPING, JOKER]
@@ -197,7 +251,7 @@ def test_any_line_is_understood_or_refused_with_a_reason():
     for _ in range(3000):
         try:
             meant = read_line(
-                dice.choice(snapshots), "".join(dice.choices(pieces, k=dice.randrange(4)))
+                rng.choice(snapshots), "".join(rng.choices(pieces, k=rng.randrange(4)))
             )
             outcomes.add(type(meant))
         except IllegalMove as refusal:

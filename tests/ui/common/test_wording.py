@@ -104,6 +104,8 @@ def test_bots_are_marked(told):
         ([ev.ThrewIn(0), Played(0, ("5D",), "hand")], "You drew a match and threw in 5♦."),
         ([Played(1, ("XR",), "hand", "7")], "Bo played joker as 7."),
         ([Played(1, ("5C",), "hand"), Played(1, ("5D",), "face_up")], "from the face-up cards."),
+        ([ev.Departed(1, gave_up=True)], "Bo gave up."),
+        ([ev.RaceCalled(1, "3")], "Bo called threes: the first to lay one starts."),
         ([ev.Threatened(1, 0)], "Bo threatened you: parry, or pick up."),
         ([ev.Opened(0, "4")], "You start, with the lowest face-up card (4)."),
         ([Drew(1, 1), PickedUp(0, ("4C", "JD"))], "4♣ J♦ (J♦ forces a pick-up)."),
@@ -118,9 +120,9 @@ def test_events_give_their_reasons(events, words):
 def test_no_event_goes_untold(kind):
     some = dict.fromkeys(("seat", "to"), 0) | dict.fromkeys(("target", "count", "direction"), 1)
     some |= {"card": "5C", "cards": ("5C",), "face_up": ("5C",), "rank": "5"}
-    some |= {"place": "hand", "fits": True}
+    some |= {"place": "hand", "fits": True, "call": "lower", "gave_up": False}
     event = kind(**{field: some[field] for field in kind.__struct_fields__})
-    laid = [Played(0, ("5C",), "hand")] * (kind in (ev.JumpedIn, ev.ThrewIn))
+    laid = [Played(0, ("5C",), "hand")] if kind in (ev.JumpedIn, ev.ThrewIn) else []
     narrator = Narrator(preset("classic"), ["Ann", "Bo"], 0)
     assert [*narrator.tell([event, *laid])] != [*narrator.tell(laid)]
 
@@ -133,6 +135,8 @@ def test_no_event_goes_untold(kind):
         ("followed_by.5=2,7-A", "5C", {}, ("only 2, 7 to A", "5♣ allows nothing else")),
         ("fits_on.7=7-A", "5C", {}, ("5 or higher, but no 7", "")),
         ("fits_on.7=7-A", "KC", {}, ("king or higher, or any 7", "")),
+        ("must_beat=yes", "5C", {}, ("higher than 5", "")),
+        ("8=high_or_low", "8C", {"call": "lower"}, ("8 or lower", "8♣ was called lower")),
         ("X=any_rank", "XR", {"counts_as": ("QC",)}, ("queen or higher", "joker counts as queen")),
     ],
 )

@@ -22,6 +22,7 @@ from shithead_lan.ui.common.terminal import DisplayOptions
 from shithead_lan.ui.line.json_lines import run_json
 from shithead_lan.ui.line.json_messages import Line
 from shithead_lan.ui.line.plain import run_plain
+from tests.support.lines import as_typed
 from tests.support.sample_snapshots import CROWDED, LOBBY, OPTIONAL, TURN, ended
 from tests.support.snapshots import FakeSession, OpenTable
 
@@ -63,13 +64,6 @@ def moves_of_a_game(rules):
         yield (move := table.referee.legal(table.position)[0])
         table.move(move)
         table.others_move()
-
-
-def as_typed(move):
-    fields = msgspec.to_builtins(move)
-    words = [*fields.get("face_up", ()), *fields.get("cards", ())]
-    numbers = [str(fields[key] + 1) for key in ("index", "seat") if key in fields]
-    return " ".join([fields["do"], *words, *numbers]).lower()
 
 
 @pytest.mark.parametrize("rules", ["classic", "chaos", "basic"])

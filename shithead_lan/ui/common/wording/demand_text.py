@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from msgspec.structs import replace
 
 from shithead_lan.game.cards import RANK_OF, SLOT_OF, Card
+from shithead_lan.game.moves import Call
 from shithead_lan.game.rules.describe import rank_name, rank_ranges
 from shithead_lan.game.rules.model import Rules
 from shithead_lan.game.rules.rulebook import rulebook_for
@@ -30,30 +31,33 @@ def demand_of(rules: Rules, view: View, spell: Callable[[Iterable[Card]], str]) 
         return ANYTHING, "the pile is see-through" if view.pile else "the pile is empty"
     if view.top in SLOT_OF:
         return "on the card that is being turned up", ""
-    demand, reason = _demand_of_top(rules, view.top)
+    demand, reason = _demand_of_top(rules, view.top, view.call)
     demand += _exceptions(rules, view)
     uppermost = spell(view.pile[-1:])
     if imagine(view).counted_pile()[-1] != view.top:
         return demand, f"{uppermost} is see-through"
     if view.pile[-1] != view.top:
         return demand, f"{uppermost} counts as {rank_name(rules, RANK_OF[view.top])}"
-    return demand, reason and f"{uppermost} {reason}"
+    return demand, f"{uppermost} {reason}" if reason else ""
 
 
-def _demand_of_top(rules: Rules, top: Card) -> tuple[str, str]:
+def _demand_of_top(rules: Rules, top: Card, call: Call | None) -> tuple[str, str]:
     rank = rank_name(rules, RANK_OF[top])
-    if (followers := rules.followed_by.get(RANK_OF[top])) is not None:
+    followers = rules.followed_by.get(RANK_OF[top])
+    if followers is not None:
         if not followers:
             return "nothing", "blocks the pile"
         return f"only {rank_ranges(rules, followers)}".replace("-", " to "), "allows nothing else"
-    match rulebook_for(rules).demand(top):
+    match rulebook_for(rules).demand(top, call):
         case "reset":
             return ANYTHING, "resets the pile"
         case "lower":
             return f"lower than {rank}", "asks for lower"
         case "lower_or_equal":
-            return f"{rank} or lower", "allows nothing higher"
-    return f"{rank} or higher", ""
+            return f"{rank} or lower", "was called lower" if call else "allows nothing higher"
+        case "higher":
+            return f"higher than {rank}", ""
+    return f"{rank} or higher", "was called higher" if call else ""
 
 
 def _exceptions(rules: Rules, view: View) -> str:
@@ -67,5 +71,9 @@ def _exceptions(rules: Rules, view: View) -> str:
         ranks = {RANK_OF[card] for card in cards}
         return listed((rank_name(rules, rank) for rank in rules.fits_on if rank in ranks), "or")
 
-    also, barred = named(fitting - usual), named(usual - fitting)
-    return (also and f", or any {also}") + (barred and f", but no {barred}")
+    text = ""
+    if fitting - usual:
+        text += f", or any {named(fitting - usual)}"
+    if usual - fitting:
+        text += f", but no {named(usual - fitting)}"
+    return text

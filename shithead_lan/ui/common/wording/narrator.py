@@ -5,13 +5,23 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from shithead_lan.game import events as ev
 from shithead_lan.game.cards import RANK_OF, Card, Rank
-from shithead_lan.game.moves import Blind, Chance, Jump, Move, Nominate, PickUp, Play, Prepare
+from shithead_lan.game.moves import (
+    Blind,
+    Chance,
+    HighOrLow,
+    Jump,
+    Move,
+    Nominate,
+    PickUp,
+    Play,
+    Prepare,
+)
 from shithead_lan.game.rules.describe import holders_in_order, power_label, rank_name
 from shithead_lan.game.rules.model import POWERS, Power, Rules
 from shithead_lan.game.rules.rulebook import rulebook_for
 from shithead_lan.game.view import View
-from shithead_lan.session.model.snapshot import Dealt, Snapshot
-from shithead_lan.text import counted
+from shithead_lan.session.model.snapshot import Dealt, Snapshot, Threw
+from shithead_lan.text import counted, listed
 from shithead_lan.ui.common.glyphs import card_face, cards_aloud, rank_face, rank_plural
 from shithead_lan.ui.common.situation import bot_is_finishing
 from shithead_lan.ui.common.wording.demand_text import ANYTHING as ANYTHING
@@ -20,8 +30,21 @@ from shithead_lan.ui.common.wording.demand_text import demand_of
 Tone: TypeAlias = Literal["plain", "quiet", "good", "bad", "burn", "twist", "chat"]
 
 _MOST_CARDS_NAMED = 4
+_DOING = {
+    "nominate": "nominate",
+    "throw_in": "finish the turn",
+    "high_or_low": "call higher or lower",
+}
 # What can come between a card and the pick-up that it forces. Any other pick-up is a move.
-_AFTER_A_PLAY = (ev.Played, ev.Drew, ev.Out, ev.Reversed, ev.HandPassed, ev.Parried)
+_AFTER_A_PLAY = (
+    ev.Played,
+    ev.Drew,
+    ev.Out,
+    ev.Reversed,
+    ev.HandPassed,
+    ev.Parried,
+    ev.CalledHighOrLow,
+)
 
 
 class StyledText(NamedTuple):
@@ -134,20 +157,30 @@ class Narrator:
                 return "throw nothing in"
             case Nominate(seat):
                 return f"nominate {'yourself' if seat == self.me else self.names[seat]}"
+            case HighOrLow(call):
+                return f"call {call}"
 
     def _counted_as(self, rank: Rank | None) -> str:
         return f" as {self.rank(rank)}" if rank else ""
 
     def deal(self, dealt: Dealt) -> Iterator[StyledText]:
-        shuffles = counted(dealt.shuffles, "shuffle")
         if dealt.again:
             what = "Somebody left, so the stock and all face-down cards were dealt again"
-            yield StyledText(f"{what} ({shuffles} verified). Hands are unchanged.", "good")
+            yield StyledText(f"{what}. Hands are unchanged.", "good")
             return
-        yield StyledText(f"Game {dealt.game}. Fair deal: {shuffles} verified.", "good")
-        why = "by automatic rock-paper-scissors" if dealt.dealer.throws else "for losing last time"
-        why = "the deal goes round" if self.rules.dealer == "rotates" else why
-        yield StyledText(f"{self.who(dealt.dealer.seat)} dealt ({why}).", "quiet")
+        if self.rules.dealer == "rotates":
+            why = "the deal goes round"
+        elif dealt.dealer.throws:
+            why = "for losing at rock-paper-scissors"
+        else:
+            why = "for losing last time"
+        # The full screen has its mark for a verified deal in the heading.
+        game = f"Game {dealt.game}, fair deal" if self.aloud else f"Game {dealt.game}"
+        yield StyledText(f"{game}. {self.who(dealt.dealer.seat)} dealt ({why}).", "quiet")
+
+    def throws(self, threw: Threw) -> StyledText:
+        shapes = (f"{self.whom(seat)} threw {shape}" for seat, shape in threw.throws)
+        return StyledText(f"For the deal, {listed(shapes)}.", "twist")
 
     def tell(self, events: Sequence[ev.Event]) -> Iterator[StyledText]:
         passes = [event for event in events if isinstance(event, ev.HandPassed)]
@@ -160,12 +193,14 @@ class Narrator:
             elif isinstance(event, ev.Played):
                 if event.place in ("hand", "face_up"):
                     yield self._play(event, before)
-            elif told := self._event(event) or self._twist(event):
-                yield told
-            before = before if isinstance(event, ev.Vanished) else event
+            else:
+                yield from filter(None, [self._event(event) or self._power_event(event)])
+            if not isinstance(event, ev.Vanished):
+                before = event
 
     def _play(self, play: ev.Played, before: ev.Event | None) -> StyledText:
-        who, cards = self.who(play.seat), self.cards(play.cards) + self._counted_as(play.rank)
+        who = self.who(play.seat)
+        cards = self.cards(play.cards) + self._counted_as(play.rank)
         match before:
             case ev.JumpedIn():
                 return StyledText(f"{who} jumped in with {cards}.", "twist", "JUMP IN!")
@@ -184,8 +219,13 @@ class Narrator:
                 who = "" if seat == self.me else f"{self.names[seat]} "
                 ranks = rank_plural(self.rules, rank).capitalize()
                 return StyledText(f"{ranks} open this game: {who}{starts}.")
+            case ev.RaceCalled(seat, rank):
+                ranks = rank_plural(self.rules, rank)
+                text = f"{self.who(seat)} called {ranks}: the first to lay one starts."
+                return StyledText(text, "twist", f"{ranks.upper()}!")
             case ev.Opened(seat, rank):
-                starts = f"{self.who(seat)} start{'s' * (self.who(seat) != 'You')}"
+                who = self.who(seat)
+                starts = "You start" if who == "You" else f"{who} starts"
                 why = f"with the lowest face-up card ({self.rank(rank)})" if rank else ""
                 return StyledText(f"{starts}, {why or 'on the left of the dealer'}.")
             case ev.Turned(seat, card):
@@ -199,11 +239,13 @@ class Narrator:
                 return StyledText(f"You drew {self.cards(cards)}.", "quiet")
             case ev.Out(seat):
                 return StyledText(f"{self.who(seat)} went out.", "good", "OUT!")
+            case ev.Departed(seat, gave_up=True):
+                return StyledText(f"{self.who(seat)} gave up.", "bad")
             case ev.Departed(seat):
                 return StyledText(f"{self.who(seat)} left the game.", "bad")
         return None
 
-    def _twist(self, event: ev.Event) -> StyledText | None:
+    def _power_event(self, event: ev.Event) -> StyledText | None:
         """What a power or a house rule did."""
         match event:
             case ev.Nominated(seat, target):
@@ -212,6 +254,8 @@ class Narrator:
             case ev.Threatened(seat, target):
                 text = f"{self.who(seat)} threatened {self.whom(target)}: parry, or pick up."
                 return StyledText(text, "twist", "THREAT!")
+            case ev.CalledHighOrLow(seat, call):
+                return StyledText(f"{self.who(seat)} called {call}.", "twist", f"{call.upper()}!")
             case ev.Parried(seat):
                 return StyledText(f"{self.who(seat)} parried the threat.", "good", "PARRY!")
             case ev.WentAgain(seat):
@@ -228,12 +272,12 @@ class Narrator:
         return None
 
     def _pick_up(self, pick_up: ev.PickedUp, forced: bool) -> StyledText:
-        seat, cards = pick_up.seat, pick_up.cards
+        cards = pick_up.cards
         few = 0 < len(cards) <= _MOST_CARDS_NAMED
         taken = self.cards(cards) if few else counted(len(cards), "card")
         forcing = [card for card in cards if forced and "force_pick_up" in self._powers(card)]
         why = f" ({self.cards(forcing[-1:])} forces a pick-up)" if forcing else ""
-        return StyledText(f"{self.who(seat)} picked up {taken}{why}.", "bad")
+        return StyledText(f"{self.who(pick_up.seat)} picked up {taken}{why}.", "bad")
 
     def _flip(self, flip: ev.Flipped) -> StyledText:
         source = "blind" if flip.place == "face_down" else "off the stock"
@@ -255,14 +299,14 @@ class Narrator:
             # All choose at once, so whose turn it is says nothing of who has yet to.
             who = "the players" if self.me is None else "the others"
             return f"Waiting for {who} to choose face-up cards."
-        if view.turn is None:
+        if view.turn is None or view.phase == "race":
             return "Finding out who starts."
-        doing = {"nominate": "nominate", "throw_in": "finish the turn"}.get(view.phase, "play")
-        return f"{self.who(view.turn)} to {doing}."
+        return f"{self.who(view.turn)} to {_DOING.get(view.phase, 'play')}."
 
     def shuffle(self, snapshot: Snapshot) -> str:
         """How far the shuffle has come."""
         if not snapshot.shuffling or snapshot.shuffling.done >= len(snapshot.shuffling.peers):
             return "Dealing."
-        peers, done = snapshot.shuffling.peers, snapshot.shuffling.done
+        peers = snapshot.shuffling.peers
+        done = snapshot.shuffling.done
         return f"{peers[done]} is shuffling ({done + 1} of {len(peers)})."

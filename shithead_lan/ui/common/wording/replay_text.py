@@ -12,7 +12,8 @@ UNKNOWN = "is a card that was never revealed"
 
 
 def tell_frame(replay: Replay, at: int) -> list[StyledText]:
-    frame, narrator = replay.frames[at], Narrator(replay.rules, replay.players, None)
+    frame = replay.frames[at]
+    narrator = Narrator(replay.rules, replay.players, None)
     told = list(narrator.tell(frame.events))
     if at == 0:
         told.insert(0, StyledText(f"{replay.players[frame.position.dealer]} dealt."))
@@ -23,7 +24,8 @@ def tell_frame(replay: Replay, at: int) -> list[StyledText]:
     if frame.position.ending == "stalemate":
         idle = f"{frame.position.idle} moves in a row made no progress"
         told.append(StyledText(f"Stalemate: {idle}, so the fewest cards win."))
-    if ranking := frame.position.ranking:
+    ranking = frame.position.ranking
+    if ranking:
         places = (f"{ordinal(place)} {replay.players[seat]}" for place, seat in enumerate(ranking))
         told.append(StyledText(f"The game is over: {listed(places)}.", "good"))
     return told

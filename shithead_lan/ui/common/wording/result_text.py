@@ -20,6 +20,11 @@ AUDITS = {
     "incomplete": "Somebody left, so the audit could not cover every card. That is normal.",
     "failed": "Audit failed: somebody cheated.",
 }
+_PROOF = (
+    "Every computer at the table shuffles, and proves to the others that it only shuffled.",
+    "No card is dealt until this computer has checked those proofs, and each move is checked too.",
+    "After a game, `shithead-lan verify` checks its record again from nothing.",
+)
 _UNCONFIRMED = "Too few players stayed to stand behind it, so it counts for nobody."
 _ENDINGS = {
     "stalemate": "Stalemate: the cards were going round in circles, so fewest cards wins.",
@@ -60,10 +65,12 @@ def verdict(snapshot: Snapshot, result: Result) -> list[StyledText]:
 
 
 def _loser_lines(narrator: Narrator, result: Result, summary: GameSummary) -> Iterator[StyledText]:
-    it, previous = result.it, summary.previous_it
+    it = result.it
+    previous = summary.previous_it
     if it is None:
         return
-    title, still = loser_title(narrator.rules), "still " * (it == previous)
+    title = loser_title(narrator.rules)
+    still = "still " if it == previous else ""
     verb = "are" if it == narrator.me else "is"
     yield StyledText(f"{narrator.who(it)} {verb} {still}{title}!", "bad")
     if it in result.cheated:
@@ -73,6 +80,9 @@ def _loser_lines(narrator: Narrator, result: Result, summary: GameSummary) -> It
         if summary.last_to_play is not None:
             text += f" Of those who played it out, {narrator.whom(summary.last_to_play)} came last."
         yield StyledText(text)
+    people = [seat for seat in result.ranking if not result.players[seat].bot]
+    if result.players[it].bot and len(people) > 1:
+        yield StyledText(f"Of the people, {narrator.whom(people[-1])} came last.")
     if previous is not None and previous != it:
         passing = f"The title passes from {narrator.whom(previous)} to {narrator.whom(it)}."
         yield StyledText(passing, "twist")
@@ -97,7 +107,8 @@ def highlight_lines(
 
 
 def _highlight(narrator: Narrator, highlight: Highlight) -> str:
-    count, cards = highlight.count, counted(highlight.count, "card")
+    count = highlight.count
+    cards = counted(count, "card")
     deeds = {
         "blind_finish": f"got out just in time, flipping {narrator.cards(highlight.cards)} blind",
         "comeback": f"held {cards} at one point, and still got out",
@@ -118,10 +129,11 @@ def champion_line(snapshot: Snapshot) -> str:
         return ""
     winners = [player for player in match.players if player.id in match.champions]
     names = ["you" if player.id == my_id(snapshot) else player.name for player in winners]
-    verb = "share" if len(names) > 1 else "win" if names == ["you"] else "wins"
     who = listed(["You" if names[0] == "you" else names[0], *names[1:]])
-    honour = "Joint champions" if len(names) > 1 else "Champion"
-    return f"{honour}! {who} {verb} the match, with {counted(winners[0].points, 'point')}."
+    points = counted(winners[0].points, "point")
+    if len(names) > 1:
+        return f"Joint champions! {who} share the match, with {points}."
+    return f"Champion! {who} {'win' if names == ['you'] else 'wins'} the match, with {points}."
 
 
 def match_progress(snapshot: Snapshot) -> str:
@@ -205,11 +217,22 @@ def tell_result(snapshot: Snapshot, result: Result, *, aloud: bool = False) -> l
     lines = [" ".join([f"Game {result.game} is over.", *told])]
     for place, seat in enumerate(result.ranking):
         note = fate(snapshot, result, seat)
-        lines.append(f"  {ordinal(place)} {result.players[seat].name}{f' ({note})' * bool(note)}")
+        line = f"  {ordinal(place)} {result.players[seat].name}"
+        lines.append(f"{line} ({note})" if note else line)
     lines += highlight_lines(snapshot, aloud=aloud)
     standings = snapshot.standings
     # After one game the standings would only repeat its ranking.
     if standings.games + standings.unconfirmed > 1 or standings.match:
         lines += ranking_lines(ranking(snapshot))
     lines += filter(None, [head_to_head_line(snapshot), champion_line(snapshot)])
-    return [*lines, AUDITS[result.audit], *result.findings]
+    if result.audit == "failed":
+        lines.append(AUDITS["failed"])
+    return [*lines, *result.findings]
+
+
+def proof_lines(snapshot: Snapshot) -> list[str]:
+    """What stands behind the mark of a fair deal, for a player who asks."""
+    result = snapshot.result
+    if result is None:
+        return list(_PROOF)
+    return [*_PROOF, AUDITS[result.audit], *result.findings]

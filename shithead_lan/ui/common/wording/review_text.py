@@ -1,6 +1,6 @@
 """A review in words, for the review screen and for `shithead-lan review`."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from shithead_lan.game.replay import Replay
 from shithead_lan.game.review import Review, ReviewedMove
@@ -12,8 +12,10 @@ from shithead_lan.ui.common.glyphs import with_faces
 from shithead_lan.ui.common.wording.narrator import Narrator
 
 # In chance: errors that add up to less are clean play, and a smaller swing of luck is no story.
-_CLEAN, _SWING = 0.1, 0.15
-_GRAPH_ROWS, _GRAPH_COLUMNS = 5, 72
+_CLEAN = 0.1
+_SWING = 0.15
+_GRAPH_ROWS = 5
+_GRAPH_COLUMNS = 72
 _CARDS_SHOWN = 12
 
 
@@ -34,33 +36,51 @@ def _whose(replay: Replay, review: Review, me: int | None, your: str = "your") -
     return your if review.seat == me else f"{replay.players[review.seat]}'s"
 
 
-def verdict(replay: Replay, review: Review, me: int | None) -> list[str]:
-    """Whether it was luck or play, and the figures that say so. Seat `me` is called "you"."""
-    who = Narrator(replay.rules, replay.players, me).whom(review.seat)
-    whose, opening_whose = _whose(replay, review, me), _whose(replay, review, me, "Your")
+def _story(replay: Replay, review: Review, me: int | None) -> str:
+    """How the game went, as its player would tell it. It needs no move to have been judged."""
+    narrator = Narrator(replay.rules, replay.players, me)
+    who = narrator.who(review.seat)
     if not review.moves:
-        return [f"This record shows none of {whose} moves, so there is nothing to judge."]
+        whose = _whose(replay, review, me)
+        return f"This record shows none of {whose} moves, so there is nothing to judge."
+    if review.result not in (0, 1):
+        return "The game was cut short."
+    start = review.moves[0].chance
+    high = max(review.moves, key=lambda move: move.chance)
+    low = min(review.moves, key=lambda move: move.chance)
+    if review.result and low.chance <= max(start - _SWING, 2 * _SWING):
+        return f"{who} got into trouble around move {low.number}, and got out of it."
+    if review.result:
+        return f"{who} never got into real trouble."
+    if high.chance >= min(start + _SWING, 1 - _SWING):
+        return f"{who} had it in hand at move {high.number}, and it slipped away."
+    return f"{who} never really got going."
+
+
+def verdict(replay: Replay, review: Review, me: int | None) -> list[str]:
+    """How the game went, and whether that was luck or play. Seat `me` is called "you"."""
+    lines = list(_luck_or_play(replay, review, me))
+    lines.insert(-1, _story(replay, review, me))
+    return lines
+
+
+def _luck_or_play(replay: Replay, review: Review, me: int | None) -> Iterator[str]:
+    if not review.moves:
+        return
+    who = Narrator(replay.rules, replay.players, me).whom(review.seat)
     errors = review.costliest(len(review.moves))
     lost = sum(move.cost for move in errors)
+    if review.result == 1:
+        yield "Well played." if lost < _CLEAN else "It ended well, in spite of some errors."
+    elif review.result == 0 and lost < _CLEAN:
+        yield f"Bad luck: {who} played well, and still lost."
+    elif review.result == 0 and lost < -review.luck:
+        yield "More bad luck than bad play, but there were better moves."
+    elif review.result == 0:
+        yield f"{_whose(replay, review, me, 'Your')} moves cost more than luck did."
     choices = [move for move in review.moves if move.grade != "forced"]
-    if review.result not in (0, 1):
-        opening = "The game was cut short."
-    elif review.result:
-        opening = "Well played." if lost < _CLEAN else "It ended well, in spite of some errors."
-    elif lost < _CLEAN:
-        opening = f"Bad luck: {who} played well, and still lost."
-    elif lost < -review.luck:
-        opening = "More bad luck than bad play, but there were better moves."
-    else:
-        opening = f"{opening_whose} moves cost more than luck did."
     had = f"In {counted(len(review.moves), 'move')} {who} had {counted(len(choices), 'choice')}"
-    luck = f"{'gave' if review.luck >= 0 else 'took'} {round(abs(review.luck) * 100)}"
-    return [
-        opening,
-        f"{opening_whose} {chance_name(replay.rules)} began at {review.moves[0].chance:.0%}.",
-        f"{had}, and made {counted(len(errors), 'error') if errors else 'no error'}.",
-        f"{opening_whose} play cost {_points(review.cost)}; the cards and the others' play {luck}.",
-    ]
+    yield f"{had}, and made {counted(len(errors), 'error') if errors else 'no error'}."
 
 
 def lesson(replay: Replay, review: Review, move: ReviewedMove, me: int | None) -> list[str]:
@@ -84,38 +104,74 @@ def lesson(replay: Replay, review: Review, move: ReviewedMove, me: int | None) -
     ]
 
 
-def report(
-    replay: Replay, review: Review, me: int | None, *, ascii: bool, in_words: bool
+def opening(
+    replay: Replay, draft: Review, me: int | None, *, ascii: bool, in_words: bool
 ) -> Iterator[str]:
-    """The whole review as lines. `in_words` puts a sentence in place of the graph."""
-    yield f"Review for {replay.players[review.seat]} (seat {review.seat})."
-    yield from verdict(replay, review, me)
-    if not review.moves:
+    """What can be told before every move is judged. `in_words` has a sentence for the graph."""
+    yield f"Review for {replay.players[draft.seat]} (seat {draft.seat})."
+    yield _story(replay, draft, me)
+    if not draft.moves:
         return
     yield ""
     if in_words:
-        yield _course(review, _whose(replay, review, me))
+        yield _course(draft, f"{_whose(replay, draft, me)} {chance_name(replay.rules)}")
     else:
-        yield f"{_whose(replay, review, me, 'Your')} {chance_name(replay.rules)}, move by move:"
-        yield from _graph(review, " ...:::##" if ascii else " ▁▂▃▄▅▆▇█")
+        yield f"{_whose(replay, draft, me, 'Your')} {chance_name(replay.rules)}, move by move:"
+        yield from _graph(draft, " ...:::##" if ascii else " ▁▂▃▄▅▆▇█")
+    for move in draft.costliest(1):
+        yield from _lesson_in_full(replay, draft, move, me)
+
+
+def rest(
+    replay: Replay, review: Review, me: int | None, *, shown: Collection[int]
+) -> Iterator[str]:
+    """What follows the `opening`, which told of the moves whose numbers are `shown`."""
+    if not review.moves:
+        return
     for move in review.costliest():
-        first, *rest = lesson(replay, review, move, me)
-        yield from ("", first, f"  {_situation(replay, review, move, me)}")
-        yield from (f"  {line}" for line in rest)
-    for name, swing in (
-        ("Worst", min(review.moves, key=lambda move: move.luck)),
-        ("Best", max(review.moves, key=lambda move: move.luck)),
-    ):
-        if (swing.luck if name == "Best" else -swing.luck) >= _SWING:
-            yield from ("", f"{name} luck: {_points(swing.luck)}, after move {swing.number}.")
-            yield f"  {_what_followed(replay, review, swing, me)}"
+        if move.number not in shown:
+            yield from _lesson_in_full(replay, review, move, me)
+    worst = min(review.moves, key=lambda move: move.luck)
+    if worst.luck <= -_SWING:
+        yield from _luck_lines("Worst", replay, review, worst, me)
+    best = max(review.moves, key=lambda move: move.luck)
+    if best.luck >= _SWING:
+        yield from _luck_lines("Best", replay, review, best, me)
+    yield ""
+    yield from _luck_or_play(replay, review, me)
+
+
+def report(
+    replay: Replay, review: Review, me: int | None, *, ascii: bool, in_words: bool
+) -> Iterator[str]:
+    yield from opening(replay, review, me, ascii=ascii, in_words=in_words)
+    yield from rest(replay, review, me, shown=[move.number for move in review.costliest(1)])
+
+
+def _lesson_in_full(
+    replay: Replay, review: Review, move: ReviewedMove, me: int | None
+) -> Iterator[str]:
+    first, *others = lesson(replay, review, move, me)
+    yield from ("", first, f"  {_situation(replay, review, move, me)}")
+    yield from (f"  {line}" for line in others)
+
+
+def _luck_lines(
+    name: str, replay: Replay, review: Review, move: ReviewedMove, me: int | None
+) -> Iterator[str]:
+    before = move.chance - move.cost
+    after = min(max(before + move.luck, 0), 1)
+    yield ""
+    yield f"{name} luck: after move {move.number}, {before:.0%} became {after:.0%}."
+    yield f"  {_what_followed(replay, review, move, me)}"
 
 
 def _situation(replay: Replay, review: Review, move: ReviewedMove, me: int | None) -> str:
     position = replay.frames[move.frame - 1].position
     view = view_of(rulebook_for(replay.rules), position, review.seat)
     narrator = Narrator(replay.rules, replay.players, me)
-    who, face_up = narrator.who(review.seat), view.seats[review.seat].face_up
+    who = narrator.who(review.seat)
+    face_up = view.seats[review.seat].face_up
     if view.phase == "prepare":
         return f"{who} had {narrator.cards(view.hand + face_up)} to choose from."
     held = view.hand or face_up
@@ -133,11 +189,11 @@ def _what_followed(replay: Replay, review: Review, move: ReviewedMove, me: int |
     return " ".join([told.text for frame in frames for told in narrator.tell(frame.events)][:5])
 
 
-def _course(review: Review, whose: str) -> str:
+def _course(review: Review, chance: str) -> str:
     high = max(review.moves, key=lambda move: move.chance)
     low = min(review.moves, key=lambda move: move.chance)
     return (
-        f"Over {counted(len(review.moves), 'move')}, {whose} chance was highest at move "
+        f"Over {counted(len(review.moves), 'move')}, {chance} was highest at move "
         f"{high.number}, {high.chance:.0%}, and lowest at move {low.number}, {low.chance:.0%}."
     )
 
@@ -158,7 +214,3 @@ def _graph(review: Review, bars: str) -> Iterator[str]:
     yield "     +" + "".join("^" if column in marked else "-" for column in range(columns))
     if marked:
         yield "      ^ marks the costliest moves."
-
-
-def _points(chance: float) -> str:
-    return counted(round(abs(chance) * 100), "percentage point")

@@ -3,11 +3,11 @@
 import math
 import time
 from collections.abc import Iterator
-from itertools import chain
 
 from shithead_lan.game.rules.compare import changes
 from shithead_lan.game.rules.describe import loser_title
 from shithead_lan.game.rules.model import Rules
+from shithead_lan.players.builtin.levels import LADDER
 from shithead_lan.session.model.snapshot import (
     BotRemark,
     Dealt,
@@ -19,15 +19,18 @@ from shithead_lan.session.model.snapshot import (
     SeatInfo,
     SessionEvent,
     Snapshot,
+    Threw,
 )
 from shithead_lan.text import counted, listed
 from shithead_lan.ui.common.glyphs import with_faces
+from shithead_lan.ui.common.situation import between_games
 from shithead_lan.ui.common.situation import in_game as in_game
 from shithead_lan.ui.common.situation import is_last_to_be_ready as is_last_to_be_ready
 from shithead_lan.ui.common.situation import is_paused as is_paused
 from shithead_lan.ui.common.situation import wants_rematch_answer as wants_rematch_answer
 from shithead_lan.ui.common.wording.narrator import Narrator, StyledText
 
+FAIR_DEAL = "√ fair deal"
 BOT_FINISHES = "A bot is playing for you. You leave when the game ends."
 BOT_FINISHED = "The bot has finished for you, so you are leaving."
 POINTS = "A point per player beaten; wins break ties."
@@ -40,7 +43,7 @@ REACTIONS = {
     "hurry": "Any day now...",
     "gg": "Good game!",
 }
-BOT_LEVELS = {"random": "beginner", "greedy": "easy", "expert": "hard", "master": "hardest"}
+BOT_LEVELS = dict(zip(LADDER, ("easy", "medium", "hard", "hardest"), strict=True))
 
 
 def ordinal(place: int) -> str:
@@ -62,6 +65,8 @@ def tell_news(
     match news:
         case Dealt():
             yield from narrator.deal(news)
+        case Threw():
+            yield narrator.throws(news)
         case Happened(events):
             yield from narrator.tell(events)
         case RulesChanged(before, after):
@@ -87,22 +92,25 @@ def hint_text(hint: Hint, narrator: Narrator) -> str:
 
 def table_settings(snapshot: Snapshot) -> list[str]:
     """What the host has set besides the rules, a sentence each."""
-    match, limit = snapshot.standings.match, snapshot.turn_seconds
-    is_between = match and match.played and snapshot.stage in ("lobby", "over")
-    next_up = f"; next is {next_game_name(snapshot)}" if is_between else ""
-    settings = [
-        f"A match of {counted(match.length, 'game')}{next_up}. {POINTS}" if match else "",
-        f"A turn may take {limit:g} seconds." if limit else "",
-        "No turn limit." if snapshot.join_command and not limit else "",
-        f"A seat is held for {snapshot.grace_seconds:g} seconds." if snapshot.join_command else "",
-        "" if snapshot.hints else "Hints are off.",
-    ]
-    return [*filter(None, settings)]
+    settings = []
+    match = snapshot.standings.match
+    if match:
+        is_between = match.played and between_games(snapshot)
+        next_up = f"; next is {next_game_name(snapshot)}" if is_between else ""
+        settings.append(f"A match of {counted(match.length, 'game')}{next_up}. {POINTS}")
+    if snapshot.turn_seconds:
+        settings.append(f"A turn may take {snapshot.turn_seconds:g} seconds.")
+    elif snapshot.join_command:
+        settings.append("No turn limit.")
+    if snapshot.join_command:
+        settings.append(f"A seat is held for {snapshot.grace_seconds:g} seconds.")
+    if not snapshot.hints:
+        settings.append("Hints are off.")
+    return settings
 
 
 def notices(snapshot: Snapshot) -> list[StyledText]:
-    told = (tell_news(snapshot, news) for news in snapshot.news if isinstance(news, Notice))
-    return [*chain(*told)]
+    return [StyledText(news.text, "twist") for news in snapshot.news if isinstance(news, Notice)]
 
 
 def bot_mark(seat: SeatInfo) -> str:
@@ -122,17 +130,20 @@ def out_of_reach(snapshot: Snapshot) -> str:
 
 def absentee(snapshot: Snapshot) -> SeatInfo | None:
     """Who is away, unless the table is waiting for somebody else to move."""
-    view, seats = snapshot.view, snapshot.seats
+    view = snapshot.view
+    seats = snapshot.seats
     if snapshot.legal or snapshot.stage not in ("dealing", "playing"):
         return None
-    if view and view.phase != "prepare" and view.turn not in (None, view.seat):
-        seats = seats if snapshot.stage == "dealing" else seats[view.turn :][:1]
+    is_taking_turns = view and snapshot.stage == "playing" and view.phase not in ("prepare", "race")
+    if view and is_taking_turns and view.turn is not None and view.turn != view.seat:
+        seats = (seats[view.turn],)
     return next((seat for seat in seats if seat.held_until), None)
 
 
 def about(seat: SeatInfo, snapshot: Snapshot) -> list[str]:
     """What there is to know about somebody in the lobby."""
-    bot, match = seat.bot or "", snapshot.standings.match
+    bot = seat.bot or ""
+    match = snapshot.standings.match
     notes = {
         "you": seat.mine and not seat.run_by,
         "host": seat.hosts and snapshot.join_command,
@@ -152,7 +163,8 @@ def names_in_lobby(snapshot: Snapshot) -> list[str]:
 
 def lobby_status(snapshot: Snapshot) -> str:
     """What the next game is waiting for."""
-    if unready := [seat for seat in snapshot.lobby if not seat.ready]:
+    unready = [seat for seat in snapshot.lobby if not seat.ready]
+    if unready:
         names = ("you" if seat.mine and not seat.bot else seat.name for seat in unready)
         return f"Waiting for {listed(names)} to be ready."
     if snapshot.starts_at and snapshot.starts_at > len(snapshot.lobby):
@@ -162,7 +174,7 @@ def lobby_status(snapshot: Snapshot) -> str:
     if snapshot.starts_at:
         return "Everybody is here."
     if snapshot.hosting:
-        return "Start when everybody is here."
+        return f"Start when {'everybody is here' if snapshot.join_command else 'you are ready'}."
     host = next((seat.name for seat in snapshot.lobby if seat.hosts), "the host")
     return f"Waiting for {host} to start the game."
 

@@ -12,7 +12,8 @@ from shithead_lan.ui.common.wording.status_text import bot_mark, ordinal, second
 
 def table_lines(snapshot: Snapshot, view: View, narrator: Narrator | None = None) -> Iterator[str]:
     narrator = narrator or Narrator.of(snapshot)
-    count, me = len(view.seats), view.seat or 0
+    count = len(view.seats)
+    me = view.seat or 0
     for step in range(1, count + 1):
         yield f"  {seat_line(snapshot, view, (me + step * view.direction) % count, narrator)}"
     if view.phase != "prepare":
@@ -24,17 +25,19 @@ def table_lines(snapshot: Snapshot, view: View, narrator: Narrator | None = None
 
 
 def seat_line(snapshot: Snapshot, view: View, seat: int, narrator: Narrator) -> str:
-    seat_info, cards = snapshot.seats[seat], view.seats[seat]
+    seat_info = snapshot.seats[seat]
+    cards = view.seats[seat]
     title = f", {loser_title(snapshot.rules)}" if seat_info.is_it else ""
     who = f"{narrator.who(seat)}{bot_mark(seat_info)}{title}"
     if seat in view.out:
         return f"{who}: out, {ordinal(view.out.index(seat))}"
     if seat in view.departed:
         return f"{who}: left the game"
-    facts = (
-        f"{cards.hand_count} in hand",
-        cards.face_up and f"face up {narrator.cards(cards.face_up)}",
-        cards.face_down_count and f"{cards.face_down_count} face down",
-        seat_info.held_until and f"away, seat held {seconds_until(seat_info.held_until)} s more",
-    )
-    return f"{who}: {'; '.join(str(fact) for fact in facts if fact)}"
+    facts = [f"{cards.hand_count} in hand"]
+    if cards.face_up:
+        facts.append(f"face up {narrator.cards(cards.face_up)}")
+    if cards.face_down_count:
+        facts.append(f"{cards.face_down_count} face down")
+    if seat_info.held_until:
+        facts.append(f"away, seat held {seconds_until(seat_info.held_until)} s more")
+    return f"{who}: {'; '.join(facts)}"
