@@ -1,7 +1,6 @@
-"""What a peer accepts from the network. docs/limits.md explains each."""
+"""What a peer accepts from the network. docs/play/network.md explains each."""
 
-PEER_PROTOCOL = 2
-OLDEST_PEER_PROTOCOL = 1
+PEER_PROTOCOL = 3
 DEFAULT_PORT = 47474
 
 MOST_SEATS = 8
