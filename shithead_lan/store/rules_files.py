@@ -1,6 +1,5 @@
 """Finding and reading rules files: presets, saved rules, and files that people write."""
 
-import json
 import os
 import re
 import tomllib
@@ -11,19 +10,35 @@ from functools import cache
 from pathlib import Path
 
 from shithead_lan.game.rules.model import Rules
-from shithead_lan.game.rules.parser import BadRules, resolve, with_settings
+from shithead_lan.game.rules.parser import (
+    BadRules,
+    resolve,
+    resolve_stored,
+    resolve_typed,
+    with_settings,
+)
 from shithead_lan.game.rules.spelling import near, plain, read_word
 from shithead_lan.store import files
 from shithead_lan.text import listed, printable, quoted
 
-# These need no more than version 1 of the peer protocol.
-FIRST_PRESETS = ("classic", "it", "chaos", "pub", "basic")
-PRESETS: tuple[str, ...] = (*FIRST_PRESETS, "palace", "karma", "vandtia", "riot")
+PRESETS: tuple[str, ...] = (
+    "classic",
+    "it",
+    "chaos",
+    "pub",
+    "basic",
+    "palace",
+    "karma",
+    "vandtia",
+    "riot",
+)
 FILE_BYTES = 64 * 1024
 # The TOML parser's work grows with the square of a dotted key's length.
 LINE_CHARACTERS = 1000
 
 _PRESET_FOLDER = Path(__file__).parent.parent / "presets"
+# Windows-1252 is what older Windows editors call "ANSI".
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _FLAG_LINE = re.compile(r"""(?i)^([\s\w"'-]+=\s*)(true|false)\b""")
 
 
@@ -67,15 +82,30 @@ def _blaming(source: str) -> Iterator[None]:
 
 
 def _find(name: str) -> Rules:
-    # A file hides all but the first presets, so that no later name changes what a command means.
-    if plain(name) not in FIRST_PRESETS and os.path.isfile(name):  # noqa: PTH113 - Path's can raise
-        return read_rules_file(name)
     if plain(name) in PRESETS:
         return preset(name)
+    if os.path.isfile(name):  # noqa: PTH113 - Path's can raise
+        return read_rules_file(name)
     return read_rules_file(str(saved_paths().get(lookup_name(name), name)))
 
 
 def read_rules_file(path: str) -> Rules:
+    """Raises BadRules. A file among the saved rules is never refused for being ambiguous."""
+    data = _read_bytes(path)
+    is_saved = Path(path).expanduser().parent.resolve() == saved_folder().resolve()
+    with _blaming(printable(path)):
+        written = _parse(_decode(data))
+        return resolve_stored(written, presets()) if is_saved else resolve_typed(written, presets())
+
+
+def read_own_rules_file(path: Path) -> Rules:
+    """`read_rules_file`, for a file that only this program writes, and so always in UTF-8."""
+    data = _read_bytes(str(path))
+    with _blaming(printable(str(path))):
+        return resolve_stored(_parse(data.decode("utf-8-sig", "replace")), presets())
+
+
+def _read_bytes(path: str) -> bytes:
     try:
         with Path(path).expanduser().open("rb") as file:
             data = file.read(FILE_BYTES + 1)
@@ -86,10 +116,10 @@ def read_rules_file(path: str) -> Rules:
             f"Cannot read the rules file {quoted(path, 200)}: {error.strerror}. "
             "Name a TOML file that you can read, or a preset."
         ) from None
-    with _blaming(printable(path)):
-        if len(data) > FILE_BYTES:
-            raise BadRules(f"A rules file is at most {FILE_BYTES // 1024} KiB. Is this the one?")
-        return resolve(_parse(_decode(data)), presets())
+    if len(data) > FILE_BYTES:
+        limit = f"A rules file is at most {FILE_BYTES // 1024} KiB."
+        raise BadRules(f"{printable(path)}: {limit} Is this the one?")
+    return data
 
 
 def _not_found(path: str) -> BadRules:
@@ -103,13 +133,12 @@ def _not_found(path: str) -> BadRules:
 
 
 def _decode(data: bytes) -> str:
-    # The second is what older Windows editors call "ANSI".
-    for encoding in (json.detect_encoding(data), "cp1252"):
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    raise BadRules("This is not a text file. Save the rules as UTF-8.")
+    import chardet  # It is slow to load, and most commands read no file.
+
+    found = chardet.detect(data, include_encodings=_ENCODINGS, no_match_encoding=None)
+    if found["encoding"] is None:
+        raise BadRules("This is not a text file. Save the rules as UTF-8.")
+    return data.decode(found["encoding"], "replace")
 
 
 def _parse(text: str) -> dict[str, object]:

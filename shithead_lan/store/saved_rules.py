@@ -15,6 +15,7 @@ from shithead_lan.store.rules_files import (
     PRESETS,
     lookup_name,
     preset,
+    read_own_rules_file,
     read_rules_file,
     saved_folder,
     saved_paths,
@@ -46,9 +47,10 @@ def save_rules(name: str, rules: Rules, *, replace: bool = False) -> Rules:
     if replace:
         return _replace(msgspec.structs.replace(rules, name=name))
     for number in count(1):
-        suffix = f" {number}" * (number > 1)
+        suffix = f" {number}" if number > 1 else ""
         numbered = tidy(name, NAME_CHARACTERS - len(suffix)) + suffix
-        named, key = msgspec.structs.replace(rules, name=numbered), lookup_name(numbered)
+        named = msgspec.structs.replace(rules, name=numbered)
+        key = lookup_name(numbered)
         if key not in (*PRESETS, *saved_paths()):
             _write(named)
             break
@@ -59,7 +61,12 @@ def save_rules(name: str, rules: Rules, *, replace: bool = False) -> Rules:
 
 def last_rules(warn: Callable[[str], object] = lambda _: None) -> Rules:
     """The rules that were last chosen in the full screen, or else `classic`."""
-    return (_last_path().exists() and _read(_last_path(), warn)) or preset("classic")
+    if _last_path().exists():
+        try:
+            return read_own_rules_file(_last_path())
+        except BadRules as error:
+            warn(str(error))
+    return preset("classic")
 
 
 def remember_rules(rules: Rules) -> None:
@@ -87,7 +94,7 @@ def _called(key: str) -> Rules | None:
 
 def _write(rules: Rules) -> None:
     key = lookup_name(rules.name)
-    stem = key + "_" * bool(_WINDOWS_DEVICE.fullmatch(key))
+    stem = f"{key}_" if _WINDOWS_DEVICE.fullmatch(key) else key
     path = saved_paths().get(key, saved_folder() / f"{stem}.toml")
     files.write_whole(path, as_toml(rules).encode())
 

@@ -72,10 +72,17 @@ def test_rules_are_saved_listed_changed_and_played_by_name(run):
 
 @pytest.mark.parametrize("command", [["rules"], ["arena", "greedy", "random", "--games", 2]])
 def test_a_warning_goes_to_stderr_and_the_rules_keep_their_meaning(run, command):
-    done = run(*command, "--set", "2=reset", "--json")
+    done = run(*command, "--set", "A=threat", "--json")
     assert done.status == 0
     assert json.loads(done.out)
-    assert "Warning: 2s are not magic" in done.err
+    assert "Warning: No card parries" in done.err
+
+
+def test_ambiguous_rules_are_bad_usage(run):
+    done = run("rules", "--set", "2=reset", "--json")
+    assert (done.status, done.out) == (2, "")
+    assert "--set 2=wild,reset." in done.err
+    assert "--set 2=reset,not_wild." in done.err
 
 
 def test_too_few_cards_are_refused_before_a_game_is_set_up(run):

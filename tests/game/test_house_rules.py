@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from shithead_lan.game.rules.describe import explain, loser_title, power_label, rank_name
 from shithead_lan.game.rules.model import POWERS, Rules
-from shithead_lan.game.rules.parser import BadRules, check_rules
+from shithead_lan.game.rules.parser import BadRules, amend, check_rules
 from shithead_lan.store.rules_files import PRESETS, load_rules, preset
 from tests.support.random_rules import random_rules
 
@@ -60,19 +60,19 @@ def test_the_family_game_in_words():
 @pytest.mark.parametrize(
     "setting",
     "aces=low jokers=true opening=K goal=first_wins voluntary_pick_up=true chance=true "  # noqa: SIM905
-    "pick_up_takes_face_up=true not_on_lower=10 skips_stack=false X=wild "
+    "pick_up_takes_face_up=true not_on_lower=10 skips_stack=false "
     "fours_ignore_invisible=true pass_direction=right stalemate_after=9".split()
     + [f"4={power}" for power in POWERS],
 )
 def test_every_change_shows_in_the_explanation(setting):
-    assert explain(load_rules("chaos", [setting])) != explain(preset("chaos"))
+    assert explain(amend(preset("chaos"), *setting.split("="))) != explain(preset("chaos"))
 
 
 def test_explanations_are_short_sentences():
     for name in PRESETS:
         assert max(map(len, explain(preset(name)))) <= 70
     for seed in range(50):
-        lines = explain(random_rules(random.Random(seed)))
+        lines = explain(random_rules(random.Random(seed), protocol=1))
         assert all(line.endswith(".") and line.isascii() and len(line) < 100 for line in lines)
 
 

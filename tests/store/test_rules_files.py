@@ -130,7 +130,7 @@ def test_however_a_person_types_it(load, clean, typed):
 
 
 def test_aces_and_jokers_are_ranks_among_the_powers(load):
-    assert load('[powers]\naces = "skip"\njokers = ["wild"]').powers == {
+    assert load('jokers = true\n[powers]\naces = "skip"\njokers = ["wild"]').powers == {
         "A": ("skip",),
         "X": ("wild",),
     }
@@ -211,9 +211,9 @@ def test_a_damaged_file_is_read_or_refused_and_never_crashes(load):
 
 
 def test_settings_apply_in_turn():
-    settings = ["7=skip", "7=Reverse,wild", "9=", "powers.J=burn", "not-on-lower=2,10", "chance=on"]
+    settings = ["7=skip", "7=Reverse,wild", "9=", "powers.J=skip", "not-on-lower=2,10", "chance=on"]
     rules = load_rules("classic", settings)
-    assert rules.powers == TWO_AND_TEN | {"7": ("wild", "reverse"), "J": ("burn",)}
+    assert rules.powers == TWO_AND_TEN | {"7": ("wild", "reverse"), "J": ("skip",)}
     assert (rules.not_on_lower, rules.chance) == (("2", "10"), True)
 
 
@@ -229,7 +229,7 @@ def test_changed_rules_do_not_pass_for_the_preset(load):
     assert load('extends = "pub"\n8 = []', "7=").name == "pub (changed)"
     assert load_rules("pub", ["8=", "name=Ours"]).name == "Ours"
     assert load_rules("pub", ["8=skip"]) == load('extends = "pub"') == preset("pub")
-    check_rules(load(f'name = "{"n" * 40}"', "chance=true"))
+    check_rules(load(f'name = "{"n" * 40}"\nextends = "none"', "chance=true"))
 
 
 def test_a_tilde_is_the_home_folder_where_no_shell_has_expanded_it(monkeypatch):

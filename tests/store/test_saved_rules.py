@@ -59,12 +59,13 @@ def test_a_name_needs_a_letter():
         save_rules("?!", RIOT)
 
 
-def test_a_file_keeps_the_meaning_of_its_name(tmp_path, monkeypatch):
+def test_a_preset_beats_a_file_and_a_file_beats_saved_rules(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     save_rules("ours", RIOT)
     for name in ("ours", "palace", "pub"):
-        (tmp_path / name).write_text('name = "a file"')
-    assert [load_rules(name).name for name in ("ours", "palace", "pub")] == ["a file"] * 2 + ["pub"]
+        (tmp_path / name).write_text('name = "a file"\nextends = "none"')
+    found = [load_rules(name).name for name in ("ours", "palace", "./palace", "pub")]
+    assert found == ["a file", "palace", "a file", "pub"]
 
 
 def test_a_damaged_set_is_reported_and_left_alone(home):
@@ -78,7 +79,8 @@ def test_a_damaged_set_is_reported_and_left_alone(home):
 
 def test_the_last_choice_is_remembered_even_unsaved():
     assert last_rules() == preset("classic")
-    remember_rules(chosen := load_rules("riot", ["fits_on.7=7-A"]))
+    chosen = load_rules("riot", ["fits_on.7=7-A"])
+    remember_rules(chosen)
     assert last_rules() == chosen
 
 

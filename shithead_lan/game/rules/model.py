@@ -9,13 +9,17 @@ from shithead_lan.game.cards import Rank
 from shithead_lan.game.rules.powers import POWERS as POWERS
 from shithead_lan.game.rules.powers import Power as Power
 
+# Ends the name of rules that are no longer those that they came from.
+CHANGED = " (changed)"
+FORMAT_VERSION = 1  # of a rules file
+
 _Value = TypeVar("_Value")
 
 
 def always_written(default: _Value) -> _Value:
     """A default that JSON spells out even under `omit_defaults`, which skips no factory's value.
 
-    Programs of version 1 expect every key that they know, and refuse any other.
+    Stored games were signed with these keys in them, and programs that read the JSON rely on them.
     """
     return msgspec.field(default_factory=lambda: copy(default))
 
@@ -81,7 +85,7 @@ class Rules(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
 
 
 _FIRST_LATER = Rules.__struct_fields__.index("powers") + 1
-# The keys that version 1 of the peer protocol does not have.
+# The keys that are left out of JSON at their defaults. No game of version 1 has any of them.
 LATER_DEFAULTS: dict[str, object] = dict(
     zip(
         Rules.__struct_fields__[_FIRST_LATER:],

@@ -1,13 +1,23 @@
 """Turning the keys of a rules file into Rules, and refusing rules that make no sense."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 from itertools import combinations
-from typing import Any
+from typing import Any, TypeAlias
 
 from msgspec.structs import asdict, replace
 
 from shithead_lan.game.cards import CARDS, JOKER, RANK_OF, RANKS, Rank, ranks_in_order
-from shithead_lan.game.rules.model import Rules
+from shithead_lan.game.rules.ambiguity import (
+    TypedPowers,
+    ambiguities,
+    as_file_lines,
+    as_options,
+    from_nothing,
+    refuse,
+)
+from shithead_lan.game.rules.model import CHANGED as CHANGED
+from shithead_lan.game.rules.model import FORMAT_VERSION, Rules
 from shithead_lan.game.rules.powers import POWERS, Power, Trait, clash, powers_with
 from shithead_lan.game.rules.settings import SETTINGS, TABLE_LABELS
 from shithead_lan.game.rules.spelling import BadRules as BadRules
@@ -28,13 +38,14 @@ from shithead_lan.game.rules.spelling import (
 )
 from shithead_lan.text import listed, tidy
 
-FORMAT_VERSION = 1
 NAME_CHARACTERS = 40
 DESCRIPTION_CHARACTERS = 200
-CHANGED = " (changed)"
 BASED_ON = "Based on {}, with changes."
 
+_Entries: TypeAlias = list[tuple[str, object]]
+
 _BARE = Rules()
+_NO_BASE = "none"
 _KEYS = (*Rules.__struct_fields__, "extends", "version")
 _KEY_SPELLINGS = (
     {key: key for key in _KEYS}
@@ -53,22 +64,50 @@ _CARD_POWERS = powers_with(Trait.ONE_CARD)
 
 
 def resolve(written: Mapping[str, object], presets: Mapping[str, Rules]) -> Rules:
-    """The rules that a rules file's keys describe. `presets` are what it may extend."""
+    """The rules that a rules file's keys describe. `presets` are what it may extend.
+
+    The keys are taken at their word, as those of a program or of a stored file must be.
+    """
     _check_version(written)
     settings, powers = _sort_out(written.items())
     version = settings.pop("version", None)
-    if "extends" not in settings:
+    extends = read_word("a preset", settings.pop("extends", _NO_BASE), [*presets, _NO_BASE])
+    if extends == _NO_BASE:
         return _with(_BARE, settings, powers)
-    base = presets[read_word("a preset", settings.pop("extends"), presets)]
+    base = presets[extends]
     if version is not None and base.opener == "race":
-        # No preset had a race when version 1 was fixed.
+        # A file that states its version never changes its meaning, and no preset had a race then.
         base = replace(base, opener="called")
     return mark_changed(_with(base, settings, powers), base)
 
 
+def resolve_stored(written: Mapping[str, object], presets: Mapping[str, Rules]) -> Rules:
+    """`resolve`, for a file in the data folder, which is of version 1 if it does not say."""
+    if "version" not in map(plain, written):
+        written = {"version": FORMAT_VERSION, **written}
+    return resolve(written, presets)
+
+
+def resolve_typed(written: Mapping[str, object], presets: Mapping[str, Rules]) -> Rules:
+    """`resolve`, for a person's file. Unless it states its version, ambiguous rules are refused."""
+    rules = resolve(written, presets)
+    settings, powers = _sort_out(written.items())
+    if "version" not in settings:
+        found = ambiguities(rules, settings, _by_holder(powers))
+        if not found and "extends" not in settings:
+            found = from_nothing(rules)
+        refuse(found, as_file_lines)
+    return rules
+
+
 def with_settings(base: Rules, settings: Iterable[str], source: str = "set") -> Rules:
-    """The rules after each `KEY=VALUE` in turn, named as changed. Errors start with `source`."""
+    """The rules after each typed `KEY=VALUE` in turn, named as changed.
+
+    Ambiguous rules are refused. `source` is how the person gives a setting, for the errors.
+    """
     rules = base
+    typed_keys: list[str] = []
+    typed_powers: _Entries = []
     for setting in settings:
         key, equals, value = setting.partition("=")
         try:
@@ -77,13 +116,16 @@ def with_settings(base: Rules, settings: Iterable[str], source: str = "set") -> 
             rules = amend(rules, key, value)
         except BadRules as error:
             raise BadRules(f"{source} {shown(setting)}: {error}") from None
+        keys, powers = _sort_out_one(key, value)
+        typed_keys += keys
+        typed_powers += powers
+    refuse(ambiguities(rules, typed_keys, _by_holder(typed_powers)), partial(as_options, source))
     return mark_changed(rules, base)
 
 
 def amend(base: Rules, key: str, value: object) -> Rules:
     """The rules with one thing replaced: a setting, `fits_on.7`, or the powers of `7` or `7H`."""
-    table, dot, entry = key.partition(".")
-    settings, powers = _sort_out([(table, {entry: value}) if dot else (key, value)])
+    settings, powers = _sort_out_one(key, value)
     if "extends" in settings or "version" in settings:
         raise BadRules(f"{shown(key)} belongs in a rules file. Choose the rules by name instead.")
     return _with(base, settings, powers)
@@ -131,12 +173,19 @@ def _check_version(written: Mapping[str, object]) -> None:
             )
 
 
-def _sort_out(
-    written: Iterable[tuple[str, object]],
-) -> tuple[dict[str, object], list[tuple[str, object]]]:
+def _by_holder(powers: _Entries) -> dict[str, TypedPowers]:
+    return {read_rank_or_card(key, aces_low=True): TypedPowers(key, value) for key, value in powers}
+
+
+def _sort_out_one(key: str, value: object) -> tuple[dict[str, object], _Entries]:
+    table, dot, entry = key.partition(".")
+    return _sort_out([(table, {entry: value}) if dot else (key, value)])
+
+
+def _sort_out(written: Iterable[tuple[str, object]]) -> tuple[dict[str, object], _Entries]:
     """The settings by their standard keys, and the entries that give powers."""
     settings: dict[str, object] = {}
-    powers: list[tuple[str, object]] = []
+    powers: _Entries = []
     for typed, value in written:
         key = _KEY_SPELLINGS.get(plain(typed), plain(typed))
         if key in settings:
@@ -145,9 +194,8 @@ def _sort_out(
             settings[key] = value
         elif key[:1].isdigit() or find_rank_or_card(key, aces_low=True):
             powers.append((typed, value))
-        elif power := find_power(key):
-            raise _power_as_key(typed, power)
         else:
+            _refuse_power_as_key(typed)
             raise unknown("a setting", typed, _KEYS, _KEY_SPELLINGS)
     table = settings.pop("powers", {})
     if not isinstance(table, Mapping):
@@ -155,11 +203,13 @@ def _sort_out(
     return settings, [*powers, *table.items()]
 
 
-def _power_as_key(typed: str, power: Power) -> BadRules:
-    return BadRules(f'{shown(typed)} is a power. Name the rank first, as in 8 = ["{power}"].')
+def _refuse_power_as_key(typed: str) -> None:
+    power = find_power(typed)
+    if power:
+        raise BadRules(f'{shown(typed)} is a power. Name the rank first, as in 8 = ["{power}"].')
 
 
-def _with(base: Rules, settings: dict[str, object], powers: list[tuple[str, object]]) -> Rules:
+def _with(base: Rules, settings: dict[str, object], powers: _Entries) -> Rules:
     aces_low = plain(settings.get("aces", base.aces)) == "low"
     changes = {key: _read_setting(base, key, value, aces_low) for key, value in settings.items()}
     merged = base.powers | _read_powers(powers, aces_low)
@@ -194,7 +244,8 @@ def _read_table(
         raise BadRules(
             f'{key} gives a rank a list of ranks: 7 = ["7-A"] under [{key}], or {key}.7=7-A.'
         )
-    table, given = dict(inherited), set[Rank]()
+    table = dict(inherited)
+    given: set[Rank] = set()
     for typed, ranks in value.items():
         _refuse_setting(typed, ranks, key)
         rank = read_rank(key, typed, aces_low)
@@ -229,12 +280,12 @@ def _read_opening(value: object, aces_low: bool) -> Rank:
     return rank
 
 
-def _read_powers(entries: list[tuple[str, object]], aces_low: bool) -> dict[str, tuple[Power, ...]]:
+def _read_powers(entries: _Entries, aces_low: bool) -> dict[str, tuple[Power, ...]]:
     powers: dict[str, tuple[Power, ...]] = {}
     for typed, value in entries:
         _refuse_setting(typed, value, "powers")
-        if not find_rank_or_card(typed, aces_low) and (power := find_power(typed)):
-            raise _power_as_key(typed, power)
+        if not find_rank_or_card(typed, aces_low):
+            _refuse_power_as_key(typed)
         holder = read_rank_or_card(typed, aces_low)
         if holder in powers:
             raise BadRules(f"{holder} is given powers twice. Put them in one list.")

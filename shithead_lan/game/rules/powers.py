@@ -59,7 +59,7 @@ ROWS: dict[Power, PowerRow] = {
         "magic",
         "magic, so it fits on anything",
         "magic, magic card, wild card, wildcard, plays on anything, goes on anything, "
-        "fits on anything, play on anything, always playable",
+        "fits on anything, play on anything, always playable, trump, trumps, trump card",
     ),
     "reset": PowerRow(
         "resets",
@@ -96,7 +96,7 @@ ROWS: dict[Power, PowerRow] = {
     "mirror": PowerRow(
         "mirrors",
         "mirrors the card beneath, even a skip, reverse or nomination",
-        "copy, copies, copycat, mimic",
+        "copy, copies, copycat, mimic, clone, clones",
         Trait.SEE_THROUGH | Trait.STEERS,
     ),
     "reverse": PowerRow(
@@ -177,6 +177,10 @@ ROWS: dict[Power, PowerRow] = {
     ),
 }
 POWERS: tuple[Power, ...] = tuple(ROWS)
+# In the referee's order. Only the first that applies is used.
+ENDS_A_TURN: tuple[Power, ...] = ("force_pick_up", "threat", "nominate", "again", "skip")
+# In most families, a card with one of these is also `wild`.
+USUALLY_MAGIC: frozenset[Power] = frozenset(("reset", "burn", "invisible", "mirror"))
 
 
 def powers_with(trait: Trait) -> tuple[Power, ...]:
@@ -185,7 +189,7 @@ def powers_with(trait: Trait) -> tuple[Power, ...]:
 
 def clash(one: Power, other: Power) -> bool:
     """Whether two different powers disagree about what may follow a card."""
-    traits = ROWS[one].traits, ROWS[other].traits
+    traits = (ROWS[one].traits, ROWS[other].traits)
     decide = all(each & (Trait.DEMAND | Trait.SEE_THROUGH) for each in traits)
     return decide and Trait.DEMAND in traits[0] | traits[1]
 

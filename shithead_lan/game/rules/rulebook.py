@@ -102,6 +102,9 @@ class Rulebook:
         """The cards as they count on the pile, once they have been laid as this rank."""
         return tuple(card if RANK_OF[card] == rank else self.stand_in[rank] for card in cards)
 
+    def a_card_of(self, rank: Rank) -> Card:
+        return _A_CARD_OF[rank]
+
     def can_be_top(self, rank: Rank) -> bool:
         return _A_CARD_OF[rank] not in self.see_through
 
@@ -176,18 +179,22 @@ class Rulebook:
         if card in self.wild:
             asks_lower = demand in ("lower", "lower_or_equal")
             return not (asks_lower and RANK_OF[card] in self.rules.not_on_lower)
-        rise = self.height[card] - self.height[top]
-        match demand:
-            case "reset":
-                return True
-            case "lower":
-                return rise < 0
-            case "lower_or_equal":
-                return rise <= 0
-            case "higher_or_equal":
-                return rise >= 0
-            case "higher":
-                return rise > 0
+        return meets(demand, self.height[card] - self.height[top])
+
+
+def meets(demand: Demand, rise: int) -> bool:
+    """Whether a plain card meets a demand, if it is `rise` ranks higher than the top."""
+    match demand:
+        case "reset":
+            return True
+        case "lower":
+            return rise < 0
+        case "lower_or_equal":
+            return rise <= 0
+        case "higher_or_equal":
+            return rise >= 0
+        case "higher":
+            return rise > 0
 
 
 @cache

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import NamedTuple, TypeAlias
 
 from shithead_lan.game.cards import FEWEST_SEATS, MOST_SEATS
+from shithead_lan.game.rules.model import Rules
 
 Value: TypeAlias = str | int | bool
 
@@ -47,6 +48,7 @@ SETTINGS: dict[str, Setting] = {
         "Throw in a match just drawn",
         "Draw the rank that you just laid, and you may throw it in too.",
         words="throwing in, play drawn card",
+        needs="stock",
     ),
     "must_beat": Setting(
         "An equal card does not fit",
@@ -71,6 +73,7 @@ SETTINGS: dict[str, Setting] = {
         "Take a chance on the stock",
         "You may take a chance: play the top card of the stock blind.",
         words="take a chance, chance card",
+        needs="stock",
     ),
     "chance_only_when_stuck": Setting(
         "... only when nothing fits",
@@ -108,6 +111,7 @@ SETTINGS: dict[str, Setting] = {
         "A second deck is used from {} seats.",
         {"auto": "as needed"},
         range(FEWEST_SEATS, MOST_SEATS + 1),
+        needs="decks",
     ),
     "stock": Setting(
         "The stock",
@@ -162,3 +166,23 @@ LIST_LABELS = {
     "not_on_lower": "Magic kept off go-lower cards",
 }
 TABLE_LABELS = {"fits_on": "fits only on", "followed_by": "is followed only by"}
+
+
+def missing_for(rules: Rules, key: str) -> str:
+    """The setting or power for want of which one of the SETTINGS changes nothing, or ""."""
+    needs = SETTINGS[key].needs
+    match needs:
+        case "stock":
+            is_there = rules.stock not in ("dealt", 0)
+        case "decks":
+            is_there = rules.decks == "auto"
+        case _ if needs in SETTINGS:
+            is_there = getattr(rules, needs)
+        case _:
+            is_there = any(needs in powers for powers in rules.powers.values())
+    return "" if is_there else needs
+
+
+def has_effect(rules: Rules, key: str) -> bool:
+    needs = SETTINGS[key].needs
+    return not missing_for(rules, key) and (needs not in SETTINGS or has_effect(rules, needs))

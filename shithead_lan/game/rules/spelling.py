@@ -42,7 +42,11 @@ _AMBIGUOUS: dict[str, tuple[Power, Power]] = {
     "low": ("lower", "lower_or_equal"),
     "reflect": ("mirror", "parry"),
     "joker": ("wild", "any_rank"),
+    "pass": ("skip", "pass_hands"),
 }
+# Says that a missing `wild` is meant. It is no power, so resolved rules never have it.
+NOT_WILD = "not_wild"
+_NOT_WILD_SPELLINGS = (NOT_WILD, "not_magic")
 _RANGE = re.compile(r"(?i)\s*(?:[-\u2013]|\.\.|\bto\b)\s*")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # What a power acts on, as in "clears the pile", which its name says already.
@@ -117,25 +121,39 @@ def find_power(value: object) -> Power | None:
 
 
 def read_powers(value: object, holder: Rank | Card) -> set[Power]:
+    items = [item for item in _power_items(value) if plain(item) not in _NOT_WILD_SPELLINGS]
+    powers = {_read_power(item, holder) for item in items}
+    if "wild" in powers and says_not_wild(value):
+        raise BadRules(f"{holder} cannot be both wild and {NOT_WILD}. Keep one.")
+    return powers
+
+
+def says_not_wild(value: object) -> bool:
+    return any(plain(item) in _NOT_WILD_SPELLINGS for item in _power_items(value))
+
+
+def _power_items(value: object) -> list[object]:
     """A list of powers, in which `and` separates too."""
-    items = read_list(re.sub(r"(?i)\band\b", ",", value) if isinstance(value, str) else value)
-    return {_read_power(item, holder) for item in items}
+    return read_list(re.sub(r"(?i)\band\b", ",", value) if isinstance(value, str) else value)
 
 
 def _read_power(value: object, holder: Rank | Card) -> Power:
     # A rank may name itself, as in "7 or lower".
     words = [word for word in plain(value).split("_") if _RANK_SPELLINGS.get(word) != holder]
-    if power := find_power(value) or find_power("_".join(words)):
+    power = find_power(value) or find_power("_".join(words))
+    if power:
         return power
-    if meanings := _AMBIGUOUS.get(plain(value)):
-        either = listed((f"{power} ({ROWS[power].effect})" for power in meanings), "or")
+    meanings = _AMBIGUOUS.get(_OBJECT.sub("", plain(value)[:80]))
+    if meanings:
+        either = listed((f"{each} ({ROWS[each].effect})" for each in meanings), "or")
         raise BadRules(f"{shown(value)} can mean two things. Write {either}.")
     raise unknown("a power", value, POWERS, _POWER_SPELLINGS)
 
 
 def read_value(key: str, value: object) -> Value:
     """The value of one of the SETTINGS."""
-    setting, word = SETTINGS[key], plain(value)
+    setting = SETTINGS[key]
+    word = plain(value)
     if setting.choices is YES_NO:
         if word not in _FLAGS:
             raise unknown(f"a value for {key}", value, ("true", "false"))
@@ -144,7 +162,8 @@ def read_value(key: str, value: object) -> Value:
     for choice, phrase in zip(words, setting.choices.values(), strict=True):
         if word in (choice, plain(phrase)):
             return choice
-    if not (numbers := setting.numbers):
+    numbers = setting.numbers
+    if not numbers:
         raise unknown(f"a value for {key}", value, words)
     if word.isdecimal() and len(word) < 10 and int(word) in numbers:
         return int(word)
@@ -172,7 +191,8 @@ def find_rank_or_card(value: object, aces_low: bool) -> Rank | Card | None:
 
 
 def read_rank_or_card(value: object, aces_low: bool) -> Rank | Card:
-    if found := find_rank_or_card(value, aces_low):
+    found = find_rank_or_card(value, aces_low)
+    if found:
         return found
     raise BadRules(f"{shown(value)} is not a rank or a card such as 9C. {_rank_hint(value)}")
 
@@ -216,5 +236,7 @@ def _rank_hint(value: object) -> str:
     word = plain(value)
     numbered = {"1": "A", "11": "J", "12": "Q", "13": "K", "14": "A"}
     meant = numbered.get(word) or near(word, _RANK_SPELLINGS)
-    guess = f'Did you mean "{meant.upper() if len(meant) == 1 else meant}"? ' if meant else ""
+    if meant and len(meant) == 1:
+        meant = meant.upper()
+    guess = f'Did you mean "{meant}"? ' if meant else ""
     return f"{guess}The ranks are 2 to 10, J, Q, K, A, and {JOKER} for jokers."

@@ -5,8 +5,7 @@ import json
 from msgspec.structs import asdict
 
 from shithead_lan.game.rules.describe import rank_ranges
-from shithead_lan.game.rules.model import Rules
-from shithead_lan.game.rules.parser import FORMAT_VERSION
+from shithead_lan.game.rules.model import FORMAT_VERSION, Rules
 from shithead_lan.game.rules.settings import TABLE_LABELS
 
 _DEFAULTS = asdict(Rules())

@@ -8,7 +8,7 @@ from textual.content import Content
 from textual.widgets import Static
 
 from shithead_lan.game.rules.describe import explain
-from shithead_lan.game.rules.warnings import doubts
+from shithead_lan.game.rules.warnings import find_warnings
 from shithead_lan.ui.tui.screens.editor.draft import Draft
 
 
@@ -43,7 +43,7 @@ class ReadBack(VerticalScroll, can_focus=False):
         rules, (width, height) = self._draft.rules, self.scrollable_content_region.size
         if not width:
             return
-        lines = [(f"! {doubt.problem}", "$bad-fg") for doubt in doubts(rules)]
+        lines = [(f"! {doubt.problem}", "$bad-fg") for doubt in find_warnings(rules)]
         lines += [
             (line, "" if line in self._at_first else "bold $accent-fg") for line in explain(rules)
         ]

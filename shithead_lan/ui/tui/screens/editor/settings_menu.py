@@ -9,8 +9,7 @@ from textual.binding import Binding, BindingType
 from shithead_lan.game.cards import RANKS
 from shithead_lan.game.rules.compare import shown_value
 from shithead_lan.game.rules.parser import DESCRIPTION_CHARACTERS
-from shithead_lan.game.rules.settings import LIST_LABELS, SETTINGS, Value
-from shithead_lan.game.rules.warnings import has_effect
+from shithead_lan.game.rules.settings import LIST_LABELS, SETTINGS, Value, has_effect
 from shithead_lan.ui.tui.base.dialogs import InputDialog
 from shithead_lan.ui.tui.base.menu import Menu, Row
 from shithead_lan.ui.tui.screens.editor.draft import Draft
