@@ -15,7 +15,7 @@ from shithead_lan import api
 
 GUESSES = int(sys.argv[1]) if len(sys.argv) > 1 else 8
 RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "X"]
-dice = random.Random()
+rng = random.Random()
 
 
 def worth(card, rules):
@@ -48,13 +48,14 @@ def loses(guess, move, me, rules):
 
 
 def choose(turn):
-    view, rules = turn["view"], turn["rules"]
+    view = turn["view"]
+    rules = turn["rules"]
     moves = sensible(turn["legal"], rules)[:3]
     if view["idle"] > 30:
-        return dice.choice(moves)
+        return rng.choice(moves)
     if view["stock_count"] or len(moves) == 1:
         return moves[0]
-    seeds = [dice.getrandbits(32) for _ in range(GUESSES)]
+    seeds = [rng.getrandbits(32) for _ in range(GUESSES)]
     guesses = [api.Game(api.guess(view, rules=rules, seed=seed), rules=rules) for seed in seeds]
     return min(moves, key=lambda move: sum(loses(g, move, view["seat"], rules) for g in guesses))
 
@@ -64,7 +65,7 @@ for line in sys.stdin:
     if message["type"] == "hello":
         print(json.dumps({"type": "hello", "protocol": 1, "name": "lookahead"}), flush=True)
     elif message["type"] == "start":
-        dice.seed(message["seed"])
+        rng.seed(message["seed"])
     elif message["type"] == "turn":
         answer = {"type": "move", "id": message["id"], "move": choose(message)}
         print(json.dumps(answer), flush=True)

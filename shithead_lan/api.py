@@ -13,19 +13,25 @@ import msgspec
 from shithead_lan.game.cards import FEWEST_SEATS, MOST_SEATS
 from shithead_lan.game.events import Event
 from shithead_lan.game.moves import IllegalMove, Move
+from shithead_lan.game.position import Position
 from shithead_lan.game.position_parser import guess_position
 from shithead_lan.game.referee import Referee
-from shithead_lan.game.rules.decks import check_deal, deck_for
+from shithead_lan.game.rules.decks import check_deal
 from shithead_lan.game.stepper import Refused, Stepper, jumps_in, make_move, read_request, refusing
 from shithead_lan.game.view import View, view_of
+from shithead_lan.players.base import UNHURRIED_SECONDS, Observation, Strategy
+from shithead_lan.players.builtin.decisions import shuffled
+from shithead_lan.players.builtin.levels import BUILT_IN, make_built_in
 from shithead_lan.store.rules_files import presets
+from shithead_lan.text import listed
 
-__all__ = ["Game", "Refused", "deal", "guess", "step", "view"]
+__all__ = ["Game", "Refused", "bot_move", "deal", "guess", "step", "view"]
 
 _NOT_JSON = (TypeError, ValueError, RecursionError, msgspec.MsgspecError)
 
 _stepper = Stepper(presets())
-_encode, _decode = msgspec.json.Encoder().encode, msgspec.json.Decoder().decode
+_encode = msgspec.json.Encoder().encode
+_decode = msgspec.json.Decoder().decode
 _decode_move = msgspec.json.Decoder(Move).decode
 
 
@@ -53,22 +59,42 @@ def guess(
 
     The same seed gives the same guess. Raises Refused if no game in progress has such a view.
     """
-    request = _request(rules=rules, position=view)
-    referee = _stepper.referee(request["rules"])
-    with refusing("bad_position"):
-        seen = msgspec.convert(request["position"], View)
-        return _plain(guess_position(referee, seen, random.Random(seed).shuffle))
+    _, position = _guess(_referee(rules), view, random.Random(seed))
+    return _plain(position)
+
+
+def bot_move(
+    bot: str,
+    view: Mapping[str, Any],
+    *,
+    rules: str | Mapping[str, Any] = "classic",
+    seed: int | None = None,
+) -> dict[str, Any]:
+    """The move that a built-in bot makes with this view, knowing nothing of earlier events.
+
+    Out of turn, that is a `jump`, with no cards if it declines. The same seed gives the same move.
+    Raises Refused if there is no such bot, or the view's seat has nothing to choose from.
+    """
+    player = _built_in(bot)
+    referee = _referee(rules)
+    rng = random.Random(seed)
+    seat, position = _guess(referee, view, rng)
+    if seat is None or not referee.choices(position, seat):
+        raise Refused("bad_position", "the seat whose view it is has no move to make")
+    player.start(referee, 1, seat, [""] * len(position.seats), rng.getrandbits(32))
+    observation = Observation(view_of(referee.book, position, seat), (), UNHURRIED_SECONDS)
+    move = player.choose(referee.choices(position, seat), position.idle, lambda: observation)
+    return _plain(move)
 
 
 def deal(
     seats: int = 2, *, rules: str | Mapping[str, Any] = "classic", seed: int | None = None
 ) -> dict[str, Any]:
     """The position at the start of a game. The same seed gives the same cards and dealer."""
-    referee, dice = _referee(rules), random.Random(seed)
+    referee = _referee(rules)
     _check_seats(referee, seats)
-    deck = deck_for(referee.rules, seats)
-    dice.shuffle(deck)
-    return _plain(referee.deal(deck, seats, dice.randrange(seats)))
+    position, _ = shuffled(referee, seats, random.Random(seed))
+    return _plain(position)
 
 
 def view(
@@ -144,6 +170,22 @@ class Game:
 
 def _referee(rules: str | Mapping[str, Any]) -> Referee:
     return _stepper.referee(_request(rules=rules)["rules"])
+
+
+def _guess(
+    referee: Referee, view: Mapping[str, Any], rng: random.Random
+) -> tuple[int | None, Position]:
+    """The seat whose view it is, and a position that looks like the view."""
+    written = _request(position=view)["position"]
+    with refusing("bad_position"):
+        seen = msgspec.convert(written, View)
+        return seen.seat, guess_position(referee, seen, rng.shuffle)
+
+
+def _built_in(name: object) -> Strategy:
+    if not isinstance(name, str) or name not in BUILT_IN:
+        raise Refused("bad_request", f"a built-in bot is {listed(BUILT_IN, 'or')}")
+    return make_built_in(name)
 
 
 def _check_seats(referee: Referee, seats: int) -> None:

@@ -22,7 +22,8 @@ def plain(value):
 
 def game_under_way(seed):
     rng = random.Random(seed)
-    referee, seats = Referee(random_rules(rng)), rng.randint(2, 8)
+    referee = Referee(random_rules(rng, protocol=1))
+    seats = rng.randint(2, 8)
     position = referee.deal(shuffled_deck(rng, referee.rules, seats), seats, 0)
     for _ in range(seed):
         referee.apply(position, rng.choice(referee.legal(position)))
@@ -30,11 +31,11 @@ def game_under_way(seed):
 
 
 def test_the_public_names():
-    assert api.__all__ == ["Game", "Refused", "deal", "guess", "step", "view"]
+    assert api.__all__ == ["Game", "Refused", "bot_move", "deal", "guess", "step", "view"]
 
 
 def test_the_examples_in_the_manual_run():
-    page = (Path(__file__).parent.parent / "docs" / "python.md").read_text("utf-8")
+    page = (Path(__file__).parent.parent / "docs" / "bots" / "python.md").read_text("utf-8")
     names = {}
     for code in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
         exec(code, names)
@@ -61,7 +62,8 @@ def test_what_json_cannot_hold_is_refused(odd):
 @pytest.mark.parametrize("seed", range(0, 40, 3))
 def test_a_guess_has_the_same_view_and_the_whole_deck(seed):
     referee, position = game_under_way(seed)
-    view, rules = view_of(referee.book, position, position.turn), plain(referee.rules)
+    view = view_of(referee.book, position, position.turn)
+    rules = plain(referee.rules)
     guessed = api.guess(plain(view), rules=rules, seed=1)
     assert guessed == api.guess(plain(view), rules=rules, seed=1)
     assert guessed != api.guess(plain(view), rules=rules, seed=2)
@@ -91,15 +93,18 @@ def test_a_view_that_no_game_has_is_refused(change):
 
 @pytest.mark.parametrize("seed", range(8))
 def test_a_game_steps_as_the_function_does(seed):
-    dice, seats = random.Random(seed), 2 + seed % 3
-    rules = plain(random_rules(dice, 2, seats))
+    rng = random.Random(seed)
+    seats = 2 + seed % 3
+    rules = plain(random_rules(rng, seats=seats))
     position = api.deal(seats, rules=rules, seed=seed)
     assert position == api.deal(seats, rules=rules, seed=seed) != api.deal(seats, rules=rules)
     game = api.Game(position, rules=rules)
-    start, first = game.copy(), position
+    start = game.copy()
+    first = position
     for _ in range(80):
-        move = dice.choice(game.jumps() or game.legal())
+        move = rng.choice(game.jumps() or game.legal())
         answer = api.step(position, move, rules=rules)
+        game = pickle.loads(pickle.dumps(game)) if seed % 2 else copy.deepcopy(game)
         game.step(move)
         position = answer["position"]
         assert (game.position(), game.legal()) == (position, answer["legal"])
@@ -147,3 +152,21 @@ def test_a_refused_move_leaves_a_game_as_it_was(move, code):
 def test_a_bad_number_of_seats_or_seat_is_refused(call, words):
     with pytest.raises(api.Refused, match=words):
         call()
+
+
+@pytest.mark.parametrize("bot", ["random", "greedy", "steady", "expert", "master"])
+def test_a_built_in_bot_gives_a_legal_move_and_repeats_it(bot):
+    game = api.Game(api.deal(seed=1))
+    move = api.bot_move(bot, game.view(game.turn), seed=1)
+    assert move == api.bot_move(bot, game.view(game.turn), seed=1)
+    game.step(move)
+    assert game.events()[0]["event"] == "prepared"
+
+
+def test_only_a_built_in_bot_with_a_choice_can_be_asked():
+    game = api.Game(api.deal(seed=1))
+    with pytest.raises(api.Refused, match=r"bad_request.*steady"):
+        api.bot_move("rm -r", game.view(game.turn))
+    for seat in (None, 1 - game.turn):
+        with pytest.raises(api.Refused, match="no move to make"):
+            api.bot_move("greedy", game.view(seat))

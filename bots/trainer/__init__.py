@@ -1,1 +1,1 @@
-"""The trainer that makes the weights of `expert` and `master`. docs/bots.md has the method."""
+"""The trainer of the built-in bots' network. docs/bots/built-in.md has the method."""

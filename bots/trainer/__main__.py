@@ -25,9 +25,11 @@ STEPS = 48  # decisions in each game, in a round
 TABLES = 5  # each round, one of them gets new rules
 KEPT_TABLES = 2  # except the first of them, whose long games must reach their ends
 RATE = 1.5e-3
-CURIOSITY = 0.03
+ENTROPY_BONUS = 0.03
 # The policy stays loose at first, so that the network meets every kind of position.
-EXPLORING_ROUNDS, EARLY_AMBITION, AMBITION = 400, 10.0, 35.0
+EXPLORING_ROUNDS = 400
+EARLY_ADVANTAGE_SCALE = 10.0
+ADVANTAGE_SCALE = 35.0
 MIXING_FROM = 800  # the round from which greedy takes some seats; a multiple of TABLES
 _SEATS = (2, 2, 2, 2, 3, 3, 4, 4, 5, 6)
 
@@ -38,23 +40,25 @@ def train(
     seed: int = 1,
     resume: Annotated[bool, typer.Option(help="Carry on from the round saved in --out.")] = False,
 ) -> None:
-    """Train the network of expert and master, on one core."""
+    """Train the network of the built-in bots, on one core."""
     weights, done = _load(out) if resume else (_untrained(seed), 0)
-    dice, noise = Random(f"{seed} {done}"), np.random.default_rng([seed, done])
-    optimiser, began = Optimiser(weights), time.process_time()
-    tables = [_table(number, dice, done >= MIXING_FROM) for number in range(TABLES)]
+    rng = Random(f"{seed} {done}")
+    np_rng = np.random.default_rng([seed, done])
+    optimiser = Optimiser(weights)
+    began = time.process_time()
+    tables = [_table(number, rng, done >= MIXING_FROM) for number in range(TABLES)]
     finished = 0
     for round_ in range(done, rounds):
         number = round_ % TABLES
         if number >= KEPT_TABLES or round_ == MIXING_FROM + number:
             finished += tables[number].finished
-            tables[number] = _table(number, dice, round_ >= MIXING_FROM)
+            tables[number] = _table(number, rng, round_ >= MIXING_FROM)
         left = 1 - round_ / rounds
-        ambition = EARLY_AMBITION if round_ < EXPLORING_ROUNDS else AMBITION
-        curiosity = CURIOSITY * (0.15 + 0.85 * left)
-        lessons = [games.play(weights, STEPS, round_ < COPYING_ROUNDS) for games in tables]
-        for batch in batches(lessons, noise):
-            _, gradient = loss_and_gradient(weights, batch, ambition, curiosity)
+        advantage_scale = EARLY_ADVANTAGE_SCALE if round_ < EXPLORING_ROUNDS else ADVANTAGE_SCALE
+        entropy_bonus = ENTROPY_BONUS * (0.15 + 0.85 * left)
+        played = [games.play(weights, STEPS, round_ < COPYING_ROUNDS) for games in tables]
+        for batch in batches(played, np_rng):
+            _, gradient = loss_and_gradient(weights, batch, advantage_scale, entropy_bonus)
             optimiser.step(gradient, RATE * (0.02 + 0.98 * left))
         if (round_ + 1) % 10 == 0 or round_ + 1 == rounds:
             _save(out, weights, round_ + 1)
@@ -63,19 +67,26 @@ def train(
             print(f"Round {round_ + 1} of {rounds}: {games:,} games, {minutes:.1f} min", flush=True)
 
 
-def _table(number: int, dice: Random, is_mixing: bool) -> Games:
+def _table(number: int, rng: Random, is_mixing: bool) -> Games:
     """Two thirds of all play is `classic` at two or four seats. A fifth is under random rules."""
-    seats = dice.choice(_SEATS)
+    seats = rng.choice(_SEATS)
     if number == 0:
-        rules, seats, games = preset("classic"), 2, 208
+        rules = preset("classic")
+        seats = 2
+        games = 208
     elif number == 1:
-        rules, seats, games = preset("classic"), 4, 208
+        rules = preset("classic")
+        seats = 4
+        games = 208
     elif number == 2:
-        rules, games = preset(dice.choice(PRESET_NAMES)).for_game(dice.randint(1, 2)), 96
+        rules = preset(rng.choice(PRESET_NAMES)).for_game(rng.randint(1, 2))
+        games = 96
     else:
-        rules, games = random_rules(dice, seats), 64
+        rules = random_rules(rng, seats)
+        games = 64
     # A mixed game teaches only one seat, so a crowded table needs more of them.
-    return Games(rules, seats, games, dice, is_mixing * (0.5 if seats == 2 else 0.85))
+    mixed = 0.5 if seats == 2 else 0.85
+    return Games(rules, seats, games, rng, mixed if is_mixing else 0)
 
 
 def _untrained(seed: int) -> network.Weights:

@@ -11,6 +11,8 @@ from shithead_lan.store.rules_files import preset
 
 # Named here, so that a new preset does not change what a seed trains on.
 PRESET_NAMES = ("classic", "it", "chaos", "pub", "basic")
+# The network is never asked to call higher or lower, so it does not train on that.
+_POWERS = tuple(power for power in POWERS if power != "high_or_low")
 # A setting, its values, and how often it is changed.
 _SETTINGS = (
     ("aces", ["low"], 0.1),
@@ -42,15 +44,15 @@ _SETTINGS = (
 )
 
 
-def random_rules(dice: Random, seats: int) -> Rules:
-    rules = preset(dice.choice(PRESET_NAMES))
-    changes = [(key, dice.choice(values)) for key, values, p in _SETTINGS if dice.random() < p]
-    for _ in range(dice.randint(1, 5)):
-        holder = dice.choice([*RANKS, "X"]) + (dice.choice(SUITS) if dice.random() < 0.1 else "")
-        powers = {*dice.sample(POWERS, dice.choice([0, 1, 1, 1, 2]))}
-        if "threat" in powers and dice.random() < 0.7:
+def random_rules(rng: Random, seats: int) -> Rules:
+    rules = preset(rng.choice(PRESET_NAMES))
+    changes = [(key, rng.choice(values)) for key, values, p in _SETTINGS if rng.random() < p]
+    for _ in range(rng.randint(1, 5)):
+        holder = rng.choice([*RANKS, "X"]) + (rng.choice(SUITS) if rng.random() < 0.1 else "")
+        powers = {*rng.sample(_POWERS, rng.choice([0, 1, 1, 1, 2]))}
+        if "threat" in powers and rng.random() < 0.7:
             powers.add("parry")
-        if dice.random() < (0.8 if powers & {"invisible", "mirror", "reset", "burn"} else 0.15):
+        if rng.random() < (0.8 if powers & {"invisible", "mirror", "reset", "burn"} else 0.15):
             powers.add("wild")
         changes.append((holder, ",".join(sorted(powers))))
     for key, value in changes:
@@ -58,4 +60,4 @@ def random_rules(dice: Random, seats: int) -> Rules:
             changed = amend(rules, key, value)
             check_deal(changed, seats)
             rules = changed
-    return rules.for_game(dice.randint(1, 2))
+    return rules.for_game(rng.randint(1, 2))

@@ -17,7 +17,6 @@ from bots.trainer.house_rules import random_rules
 from shithead_lan.arena.inference import interval
 from shithead_lan.arena.match import Match, shuffled_deal
 from shithead_lan.game.referee import Referee
-from shithead_lan.game.rules.compare import needs_protocol_2
 from shithead_lan.game.rules.model import Rules
 from shithead_lan.players.base import carry_on
 from shithead_lan.players.registry import insist_on_hello, make_player
@@ -32,12 +31,11 @@ def measure(
     bots: list[str],
     games: int = 400,
     seed: int = 1,
-    rules: Annotated[
-        str, typer.Option(help="A preset, a file, random, or random-1 for what version 1 knows.")
-    ] = "classic",
+    rules: Annotated[str, typer.Option(help="A preset, a file, or random.")] = "classic",
 ) -> None:
     """Print, as it goes, how often the first bot has come first and last, with 95% intervals."""
-    counts, moves = Counter[str](), 0
+    counts = Counter[str]()
+    moves = 0
     with ExitStack() as stack:
         players = [
             stack.enter_context(closing(make_player(b, None, print, carry_on))) for b in bots
@@ -46,9 +44,10 @@ def measure(
             insist_on_hello(bot, player)
         began = time.process_time()
         for game in range(games):
-            dice, seat = Random(f"measure {seed} {game}"), game % len(bots)
-            referee = Referee(_rules(rules, dice, len(bots)).for_game(game + 1))
-            deal = shuffled_deal(dice, len(bots), referee.rules)
+            rng = Random(f"measure {seed} {game}")
+            seat = game % len(bots)
+            referee = Referee(_rules(rules, rng, len(bots)).for_game(game + 1))
+            deal = shuffled_deal(rng, len(bots), referee.rules)
             match = Match(referee, players[-seat:] + players[:-seat], deal, _SECONDS_A_MOVE)
             match.play(game + 1, [f"seat {number}" for number in range(len(bots))])
             if match.faults:
@@ -64,13 +63,8 @@ def measure(
                 print(f"{rules}, {game + 1} games: {shares}; {cost}", flush=True)
 
 
-def _rules(name: str, dice: Random, seats: int) -> Rules:
-    if name not in ("random", "random-1"):
-        return load_rules(name)
-    while True:
-        rules = random_rules(dice, seats)
-        if name == "random" or not needs_protocol_2(rules):
-            return rules
+def _rules(name: str, rng: Random, seats: int) -> Rules:
+    return random_rules(rng, seats) if name == "random" else load_rules(name)
 
 
 def _share(count: int, games: int) -> str:

@@ -6,7 +6,18 @@ from itertools import combinations, groupby, product
 from math import comb
 
 from shithead_lan.game.cards import RANK_OF, Card
-from shithead_lan.game.moves import Blind, Chance, Jump, Move, Nominate, PickUp, Play, Prepare
+from shithead_lan.game.moves import (
+    CALLS,
+    Blind,
+    Chance,
+    HighOrLow,
+    Jump,
+    Move,
+    Nominate,
+    PickUp,
+    Play,
+    Prepare,
+)
 from shithead_lan.game.rules.decks import deck_for
 from shithead_lan.game.rules.rulebook import Rulebook
 from shithead_lan.game.view import View
@@ -22,9 +33,12 @@ class Actions:
     """`names` says what each action is, such as `lay 7 7`."""
 
     def __init__(self, book: Rulebook, seats: int) -> None:
-        self._book, self._seats, self._kind = book, seats, kinds_of_card(book, seats)
+        self._book = book
+        self._seats = seats
+        self._kind = kinds_of_card(book, seats)
         self.names = tuple(dict.fromkeys(self._every_name()))
         self._number = {name: number for number, name in enumerate(self.names)}
+        self._met: dict[Move, int] = {}
 
     def of(self, view: View, legal: Sequence[Move]) -> dict[int, Move]:
         """The legal moves of the seat whose view it is, by their actions."""
@@ -33,7 +47,15 @@ class Actions:
             visible = sorted(view.hand + view.seats[view.seat].face_up, key=self._book.order)
             rows = combinations(visible, self._book.rules.table_cards)
             return {self._number[f"prepare {n}"]: Prepare(row) for n, row in enumerate(rows)}
-        return {self._number[self._name(move, view.seat)]: move for move in reversed(legal)}
+        moves: dict[int, Move] = {}
+        for move in legal:
+            number = self._met.get(move)
+            if number is None:
+                number = self._number[self._name(move, view.seat)]
+                if type(move) is not Nominate:  # A nomination's number depends on who makes it.
+                    self._met[move] = number
+            moves.setdefault(number, move)
+        return moves
 
     def _name(self, move: Move, seat: int) -> str:
         match move:
@@ -47,13 +69,17 @@ class Actions:
                 return f"blind {index}"
             case Nominate(target):
                 return f"nominate {(target - seat) % self._seats}"
+            case HighOrLow(call):
+                return f"call {call}"
         return "chance"
 
     def _with_cards(self, verb: str, cards: Iterable[Card]) -> str:
         return " ".join([verb, *sorted(self._kind[card] for card in cards)])
 
     def _every_name(self) -> Iterator[str]:
-        book, rules = self._book, self._book.rules
+        """Trained policies depend on this order, so a new kind of move goes at the end."""
+        book = self._book
+        rules = book.rules
         sets = list(self._sets_of_one_rank())
         moves: list[Move] = [*map(Play, sets), PickUp(), Chance(), Jump()]
         moves += [Blind(index) for index in range(rules.table_cards)]
@@ -67,6 +93,19 @@ class Actions:
         yield from (self._name(move, 0) for move in moves)
         rows = comb(rules.hand_size + rules.table_cards, rules.table_cards)
         yield from (f"prepare {n}" for n in range(rows if rules.table_cards else 0))
+        yield from (self._name(move, 0) for move in self._mixed_sets(sets))
+        if book.cards_with("high_or_low"):
+            yield from (self._name(HighOrLow(call), 0) for call in CALLS)
+
+    def _mixed_sets(self, sets: list[tuple[Card, ...]]) -> Iterator[Move]:
+        """The ways to lay `any_rank` cards together with natural cards of another rank."""
+        book = self._book
+        for named, natural in product(filter(book.any_rank.issuperset, sets), sets):
+            rank = RANK_OF[natural[0]]
+            if rank in book.stand_in and rank != RANK_OF[named[0]]:
+                yield Play(natural + named, rank=rank)
+                if book.rules.jump_in:
+                    yield Jump(natural + named)
 
     def _sets_of_one_rank(self) -> Iterator[tuple[Card, ...]]:
         deck = sorted(deck_for(self._book.rules, self._seats), key=self._book.order)

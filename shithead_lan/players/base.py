@@ -17,6 +17,9 @@ Warn: TypeAlias = Callable[[str], None]
 # Called every few milliseconds of thinking or waiting. It raises to call the player off.
 Checkpoint: TypeAlias = Callable[[], None]
 
+# Time for a move that cuts no search short, so that a busy machine gives the same moves.
+UNHURRIED_SECONDS = 600
+
 
 class Fault(msgspec.Struct, frozen=True, tag="fault", tag_field="type"):
     """What a bot did wrong. `cause` follows its name in a sentence; `stderr` is the last lines."""
@@ -70,11 +73,11 @@ def jumpers(referee: Referee, position: Position) -> list[int]:
 
 
 def choices_in(referee: Referee, view: View) -> list[Move]:
-    """`choices`, for the seat whose view this is."""
+    """`Referee.choices`, for the seat whose view this is."""
     position = imagine(view)
     referee.sort(position)
     assert view.seat is not None
-    return choices(referee, position, view.seat)
+    return referee.choices(position, view.seat)
 
 
 class Strategy:

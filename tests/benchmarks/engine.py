@@ -9,6 +9,7 @@ import sys
 import time
 
 from shithead_lan import api
+from shithead_lan.env import env
 from shithead_lan.game.referee import Referee
 from shithead_lan.store.rules_files import preset
 from tests.benchmarks.figure import Figure, median_seconds, run
@@ -20,7 +21,9 @@ def moves_a_second(*games):
     """For each way to play one game. They take turns, so that a slow spell hits them all."""
 
     def once(play_one_game):
-        rng, moves, began = random.Random(1), 0, time.process_time()
+        rng = random.Random(1)
+        moves = 0
+        began = time.process_time()
         while time.process_time() - began < 0.3:
             moves += play_one_game(rng)
         return moves / (time.process_time() - began)
@@ -33,7 +36,8 @@ def shithead():
     referee = Referee(preset("classic"))
 
     def play(rng):
-        position, moves = referee.deal(shuffled_deck(rng, referee.rules, 4), 4, 0), 0
+        position = referee.deal(shuffled_deck(rng, referee.rules, 4), 4, 0)
+        moves = 0
         while position.turn is not None:
             referee.apply(position, rng.choice(referee.legal(position)))
             moves += 1
@@ -64,7 +68,8 @@ def crazy_eights():
     game = pyspiel.load_game("crazy_eights", {"players": 4})
 
     def play(rng):
-        state, moves = game.new_initial_state(), 0
+        state = game.new_initial_state()
+        moves = 0
         while not state.is_terminal():
             moves += not state.is_chance_node()
             state.apply_action(rng.choice(state.legal_actions()))
@@ -103,14 +108,16 @@ def api_step(folder):
     """Whole games of four seats, each move with the listing of the next legal ones."""
 
     def by_function(rng):
-        answer, moves = api.step(api.deal(4, seed=rng.random())), 0
+        answer = api.step(api.deal(4, seed=rng.random()))
+        moves = 0
         while answer["legal"]:
             answer = api.step(answer["position"], answer["legal"][0])
             moves += 1
         return moves
 
     def by_game(rng):
-        game, moves = api.Game(api.deal(4, seed=rng.random())), 0
+        game = api.Game(api.deal(4, seed=rng.random()))
+        moves = 0
         while legal := game.legal():
             game.step(legal[0])
             moves += 1
@@ -119,6 +126,45 @@ def api_step(folder):
     slow, fast = moves_a_second(by_function, by_game)
     measured = f"{fast:,.0f} moves a second, {fast / slow:.1f} times api.step"
     yield Figure("api.Game", measured, f"api.step {slow:,.0f}", "10 times", fast >= 10 * slow)
+
+
+def environment(folder):
+    """Four seats take random legal actions, and each step builds the next observation."""
+    if not importlib.util.find_spec("pyspiel"):
+        sys.exit("The environment's baseline is missing. Run: pip install open_spiel")
+    from open_spiel.python import rl_environment
+
+    ours = env(seats=4)
+    theirs = rl_environment.Environment("crazy_eights", players=4)
+
+    def play_ours(rng):
+        ours.reset(seed=rng.getrandbits(32))
+        steps = 0
+        for _ in ours.agent_iter():
+            observation, _, is_over, _, _ = ours.last()
+            if is_over:
+                break
+            ours.step(rng.choice(observation["action_mask"].nonzero()[0]))
+            steps += 1
+        return steps
+
+    def play_theirs(rng):
+        time_step = theirs.reset()
+        steps = 0
+        while not time_step.last():
+            legal = time_step.observations["legal_actions"][time_step.current_player()]
+            time_step = theirs.step([rng.choice(legal)])
+            steps += 1
+        return steps
+
+    rate, open_spiel = moves_a_second(play_ours, play_theirs)
+    yield Figure(
+        "The PettingZoo environment, 4 seats",
+        f"{rate:,.0f} steps a second, {rate / open_spiel:.1f} times OpenSpiel",
+        f"OpenSpiel's rl_environment for crazy eights {open_spiel:,.0f}",
+        "1.0 times",
+        rate >= open_spiel,
+    )
 
 
 def _echoes_a_second():

@@ -12,11 +12,12 @@ from shithead_lan.players.builtin.network import shipped_weights
 
 
 def test_the_gradient_is_the_slope_of_the_loss():
-    dice, noise = Random(1), np.random.default_rng(1)
-    lessons = Games(random_rules(dice, 3), 3, 8, dice, mixed=0.5).play(
+    rng = Random(1)
+    np_rng = np.random.default_rng(1)
+    lessons = Games(random_rules(rng, 3), 3, 8, rng, mixed=0.5).play(
         shipped_weights(), 24, copying=False
     )
-    batch = next(batches([lessons], noise))
+    batch = next(batches([lessons], np_rng))
     weights = {name: values.astype(float) for name, values in shipped_weights().items()}
     _, gradient = loss_and_gradient(weights, batch, 10, 0.03)
     assert gradient.keys() == weights.keys() - {"rounds"}
@@ -32,7 +33,8 @@ def test_the_gradient_is_the_slope_of_the_loss():
 def test_it_trains_and_resumes_a_network_of_the_shipped_shape(tmp_path, monkeypatch):
     monkeypatch.setattr(trainer, "STEPS", 3)
     monkeypatch.setattr(trainer, "COPYING_ROUNDS", 1)
-    out, saved = tmp_path / "weights.npz", []
+    out = tmp_path / "weights.npz"
+    saved = []
     for rounds in (1, 2):
         trainer.train(out, rounds, resume=rounds > 1)
         with np.load(out) as file:

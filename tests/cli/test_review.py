@@ -7,7 +7,8 @@ from shithead_lan.players.coach import review
 from tests.protocol.schemas import hold
 from tests.support import cli
 
-home, run = cli.home, cli.run
+home = cli.home
+run = cli.run
 SAMPLES = Path(__file__).parents[1] / "samples"
 
 

@@ -4,8 +4,18 @@ from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from random import Random
 
-from shithead_lan.game.cards import CARDS, Card
-from shithead_lan.game.moves import Blind, Jump, Move, Nominate, PickUp, Play, Prepare
+from shithead_lan.game.cards import Card
+from shithead_lan.game.moves import (
+    CALLS,
+    Blind,
+    HighOrLow,
+    Jump,
+    Move,
+    Nominate,
+    PickUp,
+    Play,
+    Prepare,
+)
 from shithead_lan.game.referee import Referee
 from shithead_lan.game.rules.rulebook import Rulebook
 from shithead_lan.game.view import View
@@ -21,10 +31,10 @@ class RandomBot(Strategy):
     def start(
         self, referee: Referee, game: int, seat: int, players: Sequence[str], seed: int
     ) -> None:
-        self._dice = Random(seed)
+        self._rng = Random(seed)
 
     def choose(self, legal: Sequence[Move], idle: int, look: Observe) -> Move:
-        return self._dice.choice(legal)
+        return self._rng.choice(legal)
 
 
 class Greedy(Strategy):
@@ -34,24 +44,32 @@ class Greedy(Strategy):
     def start(
         self, referee: Referee, game: int, seat: int, players: Sequence[str], seed: int
     ) -> None:
-        self._dice = Random(seed)
-        self._worth, self._reluctance = _tastes_under(referee.book)
+        self._rng = Random(seed)
+        self._referee = referee
 
     def choose(self, legal: Sequence[Move], idle: int, look: Observe) -> Move:
+        referee = self._referee
+        if referee.adds_moves and len(legal) > 1:
+            # A yardstick must play as it always has, so it leaves out the moves added since.
+            view = look().view
+            legal = [move for move in legal if not referee.is_added(view, move)]
         kind = type(legal[0])
         if kind is Play and idle > RESTLESS_AFTER:
-            return self._dice.choice([move for move in legal if type(move) is Play])
+            return self._rng.choice([move for move in legal if type(move) is Play])
         if len(legal) == 1 or kind is Blind:
             return legal[0]
         if kind is Prepare:
-            return max(legal, key=self._face_up_worth)
+            return _best_face_up(referee.book, legal)
         if kind is Nominate:
             return _nominate_leader(look().view)
-        return min(legal, key=self._reluctance)
+        if kind is HighOrLow:
+            return harder_call(referee.book, look().view.top)
+        return min(legal, key=_greedy_order(referee.book))
 
-    def _face_up_worth(self, move: Move) -> int:
-        assert type(move) is Prepare
-        return sum(map(self._worth.__getitem__, move.face_up))
+
+def harder_call(book: Rulebook, top: Card | None) -> HighOrLow:
+    """The call that lets fewer cards follow."""
+    return HighOrLow(min(CALLS, key=lambda call: len(book.fitting_on(top, None, call))))
 
 
 def _nominate_leader(view: View) -> Nominate:
@@ -65,16 +83,32 @@ def _nominate_leader(view: View) -> Nominate:
 
 
 @lru_cache(maxsize=8)
-def _tastes_under(book: Rulebook) -> tuple[dict[Card, int], Callable[[Move], tuple[int, ...]]]:
-    worth = {card: book.height[card] + len(book.ranks) * (card in book.wild) for card in CARDS}
+def _card_values(book: Rulebook) -> dict[Card, int]:
+    """By rank, with the wild cards above the rest."""
+    values = dict(book.height)
+    for card in book.wild:
+        values[card] += len(book.ranks)
+    return values
+
+
+def _best_face_up(book: Rulebook, legal: Sequence[Move]) -> Prepare:
+    value = _card_values(book).__getitem__
+    rows = (move for move in legal if type(move) is Prepare)
+    return max(rows, key=lambda row: sum(map(value, row.face_up)))
+
+
+@lru_cache(maxsize=8)
+def _greedy_order(book: Rulebook) -> Callable[[Move], tuple[int, ...]]:
+    """A key that is least for the move that `greedy` likes best."""
+    value = _card_values(book)
 
     @cache
-    def reluctance(move: Move) -> tuple[int, ...]:
+    def move_cost(move: Move) -> tuple[int, ...]:
         match move:
             case Play(cards) | Jump(cards) if cards:
-                return 0, worth[cards[0]], len(cards) if cards[0] in book.wild else -len(cards)
+                return 0, value[cards[0]], len(cards) if cards[0] in book.wild else -len(cards)
             case PickUp(cards):
-                return 1, *(worth[card] for card in cards)
+                return 1, *(value[card] for card in cards)
         return (2,)
 
-    return worth, reluctance
+    return move_cost

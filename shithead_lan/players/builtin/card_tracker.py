@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from copy import copy, deepcopy
 from random import Random
 
 import msgspec
@@ -32,11 +33,18 @@ class CardTracker:
     def __init__(self, referee: Referee) -> None:
         self._referee = referee
         # A pile with one of these does not show whether its taker was stuck, or on what.
-        self._unclear = referee.book.cards_with("force_pick_up", "any_rank")
+        self._unclear = referee.book.cards_with("force_pick_up", "any_rank", "high_or_low")
         self._clues: defaultdict[int, _Clues] = defaultdict(_Clues)
         self._passed: dict[int, _Clues] = {}
         self._must: str | None = None
         self._had_no_say = False
+
+    def copy(self) -> "CardTracker":
+        """A tracker that knows what this one knows now."""
+        other = copy(self)
+        other._clues = deepcopy(self._clues)
+        other._passed = {}
+        return other
 
     def hear(self, events: Iterable[ev.Event]) -> None:
         for event in events:
@@ -54,14 +62,15 @@ class CardTracker:
         return Counter(deck_for(self._referee.rules, len(view.seats))) - shown
 
     def deals(
-        self, view: View, dice: Random, odds: Mapping[Card, float] | None = None
+        self, view: View, rng: Random, odds: Mapping[Card, float] | None = None
     ) -> Iterator[Position]:
         """Endless positions that the seat cannot tell from the true one.
 
         Args:
             odds: How likely each unseen card is to be in a hand, against the others.
         """
-        partial, unseen = imagine(view), self.unseen(view)
+        partial = imagine(view)
+        unseen = self.unseen(view)
         for number, seat in enumerate(partial.seats):
             for card in (Counter(self._clues[number].holds) - Counter(seat.known)).elements():
                 # Stand-ins are at the end of a hand.
@@ -69,32 +78,31 @@ class CardTracker:
                     seat.hand[:] = [card, *seat.hand[:-1]]
                     unseen[card] -= 1
         cards = list(unseen.elements())
-        # The choosiest hand first, so that another does not take the only cards it can have.
+        # The hand with the most clues is filled first, while the cards it can have are left.
         seats = sorted(range(len(view.seats)), key=lambda n: -len(self._clues[n].lacks))
-        odds_by_seat = {
-            number: {
-                card: (odds[card] if odds else 1) * (card not in self._clues[number].lacks) + _TRACE
-                for card in unseen
-            }
-            for number in seats
-        }
+        odds_by_seat = {}
+        for number in seats:
+            in_hand = dict.fromkeys(unseen, _TRACE)
+            for card in unseen.keys() - self._clues[number].lacks:
+                in_hand[card] += odds[card] if odds else 1
+            odds_by_seat[number] = in_hand
         while True:
-            yield self._fill(partial.copy(), cards[:], odds_by_seat, dice)
+            yield self._fill(partial.copy(), cards[:], odds_by_seat, rng)
 
     def _fill(
         self,
         position: Position,
         cards: list[Card],
         odds_by_seat: dict[int, dict[Card, float]],
-        dice: Random,
+        rng: Random,
     ) -> Position:
         for number, odds in odds_by_seat.items():
             hand = position.seats[number].hand
             for i, card in enumerate(hand):
                 if card in SLOT_OF:
-                    (hand[i],) = dice.choices(cards, list(map(odds.__getitem__, cards)))
+                    (hand[i],) = rng.choices(cards, list(map(odds.__getitem__, cards)))
                     cards.remove(hand[i])
-        dice.shuffle(cards)
+        rng.shuffle(cards)
         for place in (position.stock, *(seat.face_down for seat in position.seats)):
             place[:] = [cards.pop() for _ in place]
         self._referee.sort(position)
@@ -107,7 +115,8 @@ class CardTracker:
     def _note(self, event: ev.Event) -> None:
         match event:
             case ev.Played(seat, cards, place):
-                self._must, self._had_no_say = None, False
+                self._must = None
+                self._had_no_say = False
                 holds = self._clues[seat].holds
                 for card in cards if place == "hand" else ():
                     if card in holds:
@@ -116,7 +125,8 @@ class CardTracker:
                 if not self._had_no_say and self._unclear.isdisjoint(cards):
                     before = Position(dealer=0, seats=[], pile=list(cards), must=self._must)
                     self._clues[seat].lacks |= denied_by(self._referee.book, before, PickUp())
-                self._must, self._had_no_say = None, False
+                self._must = None
+                self._had_no_say = False
             case ev.Flipped() | ev.FinishRefused() | ev.Vanished() | ev.Departed():
                 self._had_no_say = True
             case ev.Nominated():

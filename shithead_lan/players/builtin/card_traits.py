@@ -1,7 +1,7 @@
 """What cards and moves do under one set of rules, as arrays for the network.
 
-The network never sees a rank. It sees *slots*, which are the ranks in order from the cheapest to
-the dearest, and *traits*, which are their powers. That is why one network plays any house rules.
+The network never sees a rank. It sees *slots*, which are the ranks in order from the least
+valuable up, and *traits*, which are their powers. That is why one network plays any house rules.
 """
 
 from functools import lru_cache
@@ -12,8 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shithead_lan.game.cards import CARDS, JOKER, RANK_OF, RANKS, Card
-from shithead_lan.game.moves import Blind, Chance, Jump, Move, Nominate, PickUp, Play, Prepare
-from shithead_lan.game.position import Position
+from shithead_lan.game.moves import Blind, Call, Chance, Jump, Move, Nominate, PickUp, Play, Prepare
 from shithead_lan.game.rules.rulebook import Rulebook
 
 Floats: TypeAlias = NDArray[np.float32]
@@ -50,38 +49,37 @@ _KIND_OF: dict[type, str] = {
     Prepare: "prepare",
     Jump: "jump",
 }
-# What may be asked of the seat to move, beyond fitting the top.
-MUSTS = (None, "wild", "parry")
+# What the seat to move may be asked for, each as a position's `must` and `call`.
+_DEMANDS: tuple[tuple[str | None, Call | None], ...] = (
+    (None, None),
+    ("wild", None),
+    ("parry", None),
+    (None, "lower"),
+)
+PLAIN, NOMINATED, THREATENED, CALLED_LOWER = range(len(_DEMANDS))
 # A row of `moves`: its cards by slot, its kind, its traits, and then these.
-SLOT, MUST, TARGET = range(SLOTS + len(KINDS) + len(TRAITS), SLOTS + len(KINDS) + len(TRAITS) + 3)
+SLOT = SLOTS + len(KINDS) + len(TRAITS)
+DEMAND = SLOT + 1
+TARGET = SLOT + 2
 _NEVER_TOP = frozenset(["reset", "burn", "invisible", "mirror", "force_pick_up"])
 
 
 class CardTraits:
-    """`fits[must, top, slot]` is 1 where a card may be laid. `worth` is its share of the tops."""
+    """`fits[demand, top, slot]` is 1 where a card may be laid. `worth` is its share of the tops."""
 
     def __init__(self, book: Rulebook) -> None:
         self.book = book
-        self._one_of = one_of = {RANK_OF[card]: card for card in CARDS}
-
-        def dearness(card: Card) -> tuple[bool, bool, bool, int]:
-            powers, dealt = book.rank_powers(RANK_OF[card]), book.rules.jokers
-            in_deck = dealt or RANK_OF[card] != JOKER
-            return in_deck, "wild" in powers, {"wild", "burn"} <= powers, book.height[card]
-
-        cards = sorted(one_of.values(), key=dearness)
-        self.slot_of = {card: cards.index(one_of[RANK_OF[card]]) for card in CARDS}
+        self._one_of = {RANK_OF[card]: card for card in CARDS}
+        cards = sorted(self._one_of.values(), key=self._card_value)
+        self.slot_of = {card: cards.index(self._one_of[RANK_OF[card]]) for card in CARDS}
         powers = [book.rank_powers(RANK_OF[card]) for card in cards]
         self.traits = floats([_traits_of(each) for each in powers])
         self.fits = floats(
-            [[self._fitting(cards, top, must) for top in (*cards, None)] for must in MUSTS]
+            [[self._fitting(cards, top, *demand) for top in (*cards, None)] for demand in _DEMANDS]
         )
-        tops = [
-            slot
-            for slot in range(not book.rules.jokers, SLOTS)
-            if powers[slot].isdisjoint(_NEVER_TOP)
-        ]
-        self.worth: Floats = self.fits[0, tops or [NO_TOP]].mean(axis=0)
+        dealt = range(SLOTS) if book.rules.jokers else range(1, SLOTS)
+        tops = [slot for slot in dealt if powers[slot].isdisjoint(_NEVER_TOP)]
+        self.worth: Floats = self.fits[PLAIN, tops or [NO_TOP]].mean(axis=0)
         self.moves = np.zeros((256, TARGET + 1), np.float32)
         self._rows: dict[Move, int] = {}
         self._adding = Lock()  # A table's bots think in threads, and share this object.
@@ -90,6 +88,11 @@ class CardTraits:
         """Where each move is in `self.moves`, which grows as moves are met."""
         met = self._rows.get
         return np.array([met(move) or self._row_of(move) for move in moves], np.intp)
+
+    def _card_value(self, card: Card) -> tuple[bool, bool, bool, int]:
+        powers = self.book.rank_powers(RANK_OF[card])
+        in_deck = self.book.rules.jokers or RANK_OF[card] != JOKER
+        return in_deck, "wild" in powers, {"wild", "burn"} <= powers, self.book.height[card]
 
     def _row_of(self, move: Move) -> int:
         if type(move) is Prepare:  # There are too many to keep one row for each choice of suits.
@@ -115,13 +118,17 @@ class CardTraits:
         powers = frozenset[str]().union(*(self.book.powers[card] for card in cards))
         row[SLOTS + len(KINDS) : SLOT] = _traits_of(powers)
         row[SLOT] = self.slot_of[cards[0]] if cards else 0
-        row[MUST] = 2 if "threat" in powers else "nominate" in powers
+        if "threat" in powers:
+            row[DEMAND] = THREATENED
+        elif "nominate" in powers:
+            row[DEMAND] = NOMINATED
         row[TARGET] = move.seat if type(move) is Nominate else 0
         self._rows[move] = number
 
-    def _fitting(self, cards: list[Card], top: Card | None, must: str | None) -> list[bool]:
-        position = Position(dealer=0, seats=[], pile=[top] if top else [], must=must)
-        fitting = self.book.fitting(position)
+    def _fitting(
+        self, cards: list[Card], top: Card | None, must: str | None, call: Call | None
+    ) -> list[bool]:
+        fitting = self.book.fitting_on(self.book.top([top] if top else []), must, call)
         return [card in fitting for card in cards]
 
 

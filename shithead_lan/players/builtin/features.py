@@ -2,6 +2,7 @@
 
 Only what the seat to move can see is read, so a position may have its true cards, guessed ones or
 stand-ins. "The rival" is the next seat. Any change here needs new weights: see bots/trainer.
+An array of zeros and ones is used as a mask, by multiplying with it.
 """
 
 from collections.abc import Sequence
@@ -17,10 +18,13 @@ from shithead_lan.game.rules.decks import deck_for
 from shithead_lan.game.rules.rulebook import Rulebook
 from shithead_lan.players.builtin import card_traits
 from shithead_lan.players.builtin.card_traits import (
+    CALLED_LOWER,
     KINDS,
-    MUSTS,
     NO_TOP,
+    NOMINATED,
+    PLAIN,
     SLOTS,
+    THREATENED,
     TRAITS,
     CardTraits,
     Floats,
@@ -30,8 +34,13 @@ from shithead_lan.players.builtin.card_traits import (
 )
 
 # The cards that a seat can see, by where they are. "Elsewhere" is burned or with other seats.
-_HAND, _FACE_UP, _RIVAL_KNOWN, _RIVAL_FACE_UP, _PILE, _ELSEWHERE = range(_ZONES := 6)
-_MUST_NUMBER = {must: number for number, must in enumerate(MUSTS)}
+_ZONES = 6
+_HAND, _FACE_UP, _RIVAL_KNOWN, _RIVAL_FACE_UP, _PILE, _ELSEWHERE = range(_ZONES)
+_DEMAND_NUMBER: dict[str | None, int] = {
+    "wild": NOMINATED,
+    "parry": THREATENED,
+    "lower": CALLED_LOWER,
+}
 _PHASE_NUMBER = {"play": 0, "prepare": 1, "nominate": 2, "throw_in": 3}
 
 
@@ -49,12 +58,12 @@ class _Facts(NamedTuple):
     """One whole number for each decision."""
 
     top: Ints
-    must: Ints
+    demand: Ints
     phase: Ints
     run: Ints  # how many cards of one rank lie uppermost
     run_slot: Ints
     stock: Ints
-    idle: Ints
+    idle: Ints  # as a percentage of the way to a stalemate
     known: Ints
     face_down: Ints
     rival_secret: Ints
@@ -94,37 +103,42 @@ def _deck(traits: CardTraits, seats: int) -> Floats:
 
 def _gather(traits: CardTraits, positions: Sequence[Position]) -> tuple[Floats, _Facts]:
     """The only loop over positions, and so written for speed."""
-    slot_of, top_of = traits.slot_of, traits.book.top
+    slot_of = traits.slot_of
     cards: list[Card] = []
     sizes: list[int] = []
     facts: list[int] = []
     for position in positions:
-        turn, seats, pile = position.turn, position.seats, position.pile
+        turn = position.turn
+        seats = position.seats
+        pile = position.pile
         assert turn is not None
-        me, elsewhere = seats[turn], position.burned
+        me = seats[turn]
+        elsewhere = position.burned
         if len(seats) == 2:
             others = [seats[1 - turn]]
         else:
             others = [seats[n] for n in position.in_from(turn) if n != turn][:: position.direction]
             elsewhere = elsewhere + [c for s in others[1:] for c in s.known + s.face_up]
-        rival, previous = others[0], others[-1]
+        rival = others[0]
+        previous = others[-1]
         for zone in (me.hand, me.face_up, rival.known, rival.face_up, pile, elsewhere):
             cards += zone
             sizes.append(len(zone))
         if position.counts_as:
             pile = position.counted_pile()
-        top, run = top_of(pile), 0
+        top = traits.book.top(pile)
+        run = 0
         while run < len(pile) and RANK_OF[pile[-1 - run]] == RANK_OF[pile[-1]]:
             run += 1
         held = [len(s.hand) + len(s.face_up) + len(s.face_down) for s in others]
         facts += (
             slot_of[top] if top else NO_TOP,
-            _MUST_NUMBER.get(position.must, 0),
+            _DEMAND_NUMBER.get(position.must or position.call, PLAIN),
             _PHASE_NUMBER[position.phase],
             run,
             slot_of[pile[-1]] if pile else NO_TOP,
             len(position.stock),
-            100 * position.idle // traits.book.rules.stalemate_after,
+            min(100 * position.idle // traits.book.rules.stalemate_after, 100),
             len(me.known),
             len(me.face_down),
             len(rival.hand) - len(rival.known),
@@ -146,7 +160,8 @@ def _gather(traits: CardTraits, positions: Sequence[Position]) -> tuple[Floats, 
 
 def _rival_has(zones: Floats, facts: _Facts, unseen: Floats) -> Floats:
     """The chance that the rival can lay each slot, if its secret cards are any of the unseen."""
-    known, face_up = zones[:, _RIVAL_KNOWN], zones[:, _RIVAL_FACE_UP]
+    known = zones[:, _RIVAL_KNOWN]
+    face_up = zones[:, _RIVAL_FACE_UP]
     has_hand = (_total(known) + facts.rival_secret > 0)[:, None]
     shown = np.where(has_hand, known, face_up)
     draws = floats(np.where(has_hand[:, 0], facts.rival_secret, _total(face_up) == 0))
@@ -157,14 +172,17 @@ def _rival_has(zones: Floats, facts: _Facts, unseen: Floats) -> Floats:
 def _state_features(
     traits: CardTraits, zones: Floats, facts: _Facts, unseen: Floats, rival_has: Floats
 ) -> Floats:
-    rules, count = traits.book.rules, len(zones)
+    rules = traits.book.rules
+    count = len(zones)
     cards = zones.copy()
     cards[:, _ELSEWHERE] = unseen
-    sizes, ranks = _total(cards), _total(np.minimum(cards, 1))
+    sizes = _total(cards)
+    ranks = _total(np.minimum(cards, 1))
     worth = cards @ traits.worth / np.maximum(sizes, 1)
     powers = cards.reshape(-1, SLOTS) @ traits.traits[:, :10]
-    fits = traits.fits[facts.must, facts.top]
-    hand, rival_hand = sizes[:, _HAND], sizes[:, _RIVAL_KNOWN] + facts.rival_secret
+    fits = traits.fits[facts.demand, facts.top]
+    hand = sizes[:, _HAND]
+    rival_hand = sizes[:, _RIVAL_KNOWN] + facts.rival_secret
     mine = hand + sizes[:, _FACE_UP] + facts.face_down
     amounts = [facts.stock, facts.known, facts.rival_secret, rival_hand, facts.previous_hand]
     amounts += [facts.fewest, facts.most, mine, facts.idle]
@@ -178,9 +196,9 @@ def _state_features(
         *(facts.still_in > least for least in (2, 3, 4)),
         *(facts.run > least for least in range(3)),
         *(facts.phase == phase for phase in (1, 2, 3)),
-        facts.must > 0,
+        (facts.demand == NOMINATED) | (facts.demand == THREATENED),
         facts.out > 0,
-        facts.stock % 2 * (facts.stock < 8),
+        np.where(facts.stock < 8, facts.stock % 2, 0),
         facts.idle / 50,
         facts.previous_table / 4,
         np.tanh((facts.most - mine) / 8),
@@ -222,29 +240,34 @@ def _move_features(
     unseen: Floats,
     rival_has: Floats,
 ) -> Floats:
-    cards, slot = rows[:, :SLOTS], rows[:, card_traits.SLOT].astype(np.intp)
+    cards = rows[:, :SLOTS]
+    slot = rows[:, card_traits.SLOT].astype(np.intp)
     kind = dict(zip(KINDS, rows[:, SLOTS:].T, strict=False))
     trait = dict(zip(TRAITS, rows[:, SLOTS + len(KINDS) :].T, strict=False))
-    lays, count = kind["lay"] + kind["jump"], _total(cards)
+    lays = kind["lay"] + kind["jump"]
+    count = _total(cards)
 
     # What the seat has to play from afterwards, before any draw.
-    hand, face_up, pile = zones[:, _HAND], zones[:, _FACE_UP], zones[:, _PILE]
+    hand = zones[:, _HAND]
+    face_up = zones[:, _FACE_UP]
+    pile = zones[:, _PILE]
     preparing = (facts.phase == _PHASE_NUMBER["prepare"])[:, None]
-    held = hand + face_up * (preparing | (_total(hand) == 0)[:, None])
+    held = np.where(preparing | (_total(hand) == 0)[:, None], hand + face_up, hand)
     left = np.maximum(held[owner] - cards, 0)
     taking = np.flatnonzero(kind["pick_up"])
     left[taking] = (hand + pile)[owner[taking]] + cards[taking]
-    size, ranks_left = _total(left), np.minimum(left, 1)
+    size = _total(left)
+    ranks_left = np.minimum(left, 1)
     emptied = np.flatnonzero((size == 0) & (facts.stock[owner] == 0))
     next_cards = ranks_left.copy()
     next_cards[emptied] = np.minimum(np.maximum(face_up - held, 0)[owner[emptied]], 1)
 
     # What the rival could answer with, if it lays the cheapest card that fits.
-    run = count + facts.run[owner] * (facts.run_slot[owner] == slot)
+    run = count + np.where(facts.run_slot[owner] == slot, facts.run[owner], 0)
     burns = lays * np.maximum(trait["burn"], run >= 4)
     top = np.where(lays * (1 - trait["see_through"]) > 0, slot, facts.top[owner])
     top[burns + kind["pick_up"] > 0] = NO_TOP
-    fits = traits.fits[rows[:, card_traits.MUST].astype(np.intp), top]
+    fits = traits.fits[rows[:, card_traits.DEMAND].astype(np.intp), top]
     answers = fits * rival_has[owner]
     none_yet = np.cumprod(1 - answers, axis=1)
     asked = lays * (1 - burns)
@@ -252,8 +275,9 @@ def _move_features(
     reply = answers * asked[:, None]
     reply[:, 1:] *= none_yet[:, :-1]
     plain = 1 - traits.traits[:, TRAITS.index("wild")]
-    stuck = _total(reply * (next_cards @ traits.fits[0, :SLOTS].T == 0))
-    pressed = _total(reply * ((next_cards * plain) @ traits.fits[0, :SLOTS].T == 0))
+    fits_on = traits.fits[PLAIN, :SLOTS].T
+    stuck = _total(np.where(next_cards @ fits_on == 0, reply, 0))
+    pressed = _total(np.where((next_cards * plain) @ fits_on == 0, reply, 0))
     stake = np.sqrt(_total(pile)[owner] + count) / 2
     pile_worth = (pile @ traits.worth / np.maximum(_total(pile), 1))[owner]
     rival_same = zones[owner, _RIVAL_KNOWN, slot]
@@ -268,8 +292,8 @@ def _move_features(
         face_up[owner, slot] * lays,
         unseen[owner, slot] * lays / 2,
         rival_same * lays,
-        asked * (run + rival_same >= 4),
-        asked * (run == 3) * rival_has[owner, slot],
+        np.where(run + rival_same >= 4, asked, 0),
+        np.where(run == 3, asked * rival_has[owner, slot], 0),
         burns,
         burns * stake,
         burns * pile_worth,
@@ -292,7 +316,7 @@ def _move_features(
         left @ traits.worth / np.maximum(size, 1) * 2,
         np.sqrt(left @ (1 - plain)),
         _total(next_cards * fits) > 0,
-        np.sqrt(_total(ranks_left * (np.arange(SLOTS) < slot[:, None]))) * lays,
+        np.sqrt(_total(np.where(np.arange(SLOTS) < slot[:, None], ranks_left, 0))) * lays,
     ]
     return np.concatenate([rows[:, : card_traits.SLOT], ranks_left, floats(scalars).T], axis=1)
 
@@ -300,8 +324,11 @@ def _move_features(
 def _target_features(book: Rulebook, position: Position, target: int) -> list[float]:
     """A nomination has no cards, so these take the place of its first slots."""
     assert position.turn is not None
-    seat, is_me = position.seats[target], target == position.turn
-    shown = (seat.hand if is_me else seat.known) if seat.hand else seat.face_up
+    seat = position.seats[target]
+    is_me = target == position.turn
+    shown = seat.hand if is_me else seat.known
+    if not seat.hand:
+        shown = seat.face_up
     return [
         is_me,
         target == position.next_in(position.turn),

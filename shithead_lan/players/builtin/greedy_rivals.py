@@ -13,7 +13,8 @@ from shithead_lan.players.builtin.decisions import advance
 
 class GreedyRivals:
     def __init__(self, referee: Referee, seed: int) -> None:
-        self._referee, self._greedy = referee, Greedy()
+        self._referee = referee
+        self._greedy = Greedy()
         self._greedy.start(referee, 1, 0, [], seed)
 
     def pick(self, position: Position, choice: Sequence[Move]) -> int:
@@ -28,5 +29,6 @@ class GreedyRivals:
     def play_up_to(self, seat: int, position: Position, choice: Sequence[Move]) -> Sequence[Move]:
         """Returns the seat's next choice, which is none once its game is over."""
         while choice and position.turn != seat and seat not in position.out:
-            choice = advance(self._referee, position, choice[self.pick(position, choice)])
+            move = choice[self.pick(position, choice)]
+            choice = advance(self._referee, position, position.turn, move)
         return () if seat in position.out else choice

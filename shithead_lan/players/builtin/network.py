@@ -1,4 +1,4 @@
-"""The policy and value network that `expert`, `master` and the coach share.
+"""The policy and value network that the trained bots and the coach share.
 
 Two layers read a decision. From them come the seat's chances, a guess at which cards rivals keep
 in hand, and a context in which one more layer scores each move. bots/trainer makes the weights.
@@ -20,7 +20,8 @@ from shithead_lan.players.builtin.features import Features
 Weights: TypeAlias = dict[str, Floats]
 
 # The columns of an outcome. A stalemate is a loss for every seat that is still in.
-NOT_LAST, FIRST, STALEMATE = range(OUTCOMES := 3)
+OUTCOMES = 3
+NOT_LAST, FIRST, STALEMATE = range(OUTCOMES)
 HEADS = OUTCOMES + SLOTS
 
 

@@ -8,6 +8,7 @@ know how well its rivals play, so on every other deal it lets them play as `gree
 import math
 import time
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
 from random import Random
 from typing import NamedTuple
@@ -20,13 +21,15 @@ from shithead_lan.game.position import Position
 from shithead_lan.game.referee import Referee
 from shithead_lan.game.view import View, imagine
 from shithead_lan.players.base import Checkpoint
+from shithead_lan.players.builtin.baseline import harder_call
 from shithead_lan.players.builtin.card_tracker import CardTracker
 from shithead_lan.players.builtin.card_traits import Floats, floats, traits_for
-from shithead_lan.players.builtin.decisions import advance, answer_offer, distinct, likeness
+from shithead_lan.players.builtin.decisions import advance, distinct, likeness
 from shithead_lan.players.builtin.features import describe
 from shithead_lan.players.builtin.greedy_rivals import GreedyRivals
 from shithead_lan.players.builtin.network import (
     OUTCOMES,
+    Judgement,
     Weights,
     best_rows,
     judge,
@@ -34,10 +37,12 @@ from shithead_lan.players.builtin.network import (
     outcome,
 )
 
-ROUNDS, DEALS_A_ROUND = 6, 24
+ROUNDS = 6
+DEALS_A_ROUND = 24
 # A rollout is scored at each of the seat's next decisions, and the scores are averaged. With no
 # stock there is less luck to blur a long rollout, and more that the network misjudges.
-DEPTH, ENDGAME_DEPTH = 3, 6
+DEPTH = 3
+ENDGAME_DEPTH = 6
 MOST_CANDIDATES = 5
 # In log odds: a move that the network likes this much less than its favourite is not tried.
 LONGEST_SHOT = 5.0
@@ -58,6 +63,15 @@ class Weighed(NamedTuple):
     chances: Floats  # by outcome
 
 
+@dataclass(slots=True)
+class _Rollout:
+    number: int
+    position: Position
+    choice: Sequence[Move]
+    rivals: GreedyRivals | None  # With None, the network plays the other seats.
+    to_score: int  # How many of the seat's decisions are still to be scored.
+
+
 class Search:
     """Thinks for one seat in one game. Tell `tracker` the events that the seat sees."""
 
@@ -65,26 +79,41 @@ class Search:
         self,
         referee: Referee,
         weights: Weights,
-        dice: Random,
-        pause: Checkpoint,
+        rng: Random,
+        checkpoint: Checkpoint,
         greedy: GreedyRivals | None = None,
     ) -> None:
         self._greedy = greedy
         self.tracker = CardTracker(referee)
-        self._referee, self._weights, self._dice, self._pause = referee, weights, dice, pause
+        self._referee = referee
+        self._weights = weights
+        self._rng = rng
+        self._checkpoint = checkpoint
 
     def rank(self, view: View, legal: Sequence[Move]) -> list[Ranked]:
         """The moves that differ, in the network's order."""
-        book, moves = self._referee.book, distinct(legal)
-        if view.turn != view.seat:  # The network knows only turns. Jumping in is seldom wrong.
-            return [Ranked(move, -1.0 if move == Jump() else 0.0) for move in _jumps_first(moves)]
-        with one_thread():
-            scores = judge(self._weights, describe(book, [imagine(view)], [moves])).log_policy
+        book = self._referee.book
+        moves = distinct(legal)
+        if view.phase == "high_or_low":
+            return _by_rule_of_thumb(moves, harder_call(book, view.top))
+        if not _is_for_the_network(view):
+            # Jumping in is seldom wrong, and the more cards the better.
+            jumps = sorted(moves, key=lambda move: -len(move.cards) if type(move) is Jump else 0)
+            if view.phase == "race":  # There is no time to weigh it.
+                return [Ranked(jumps[0], 0.0)]
+            return [Ranked(move, -1.0 if move == Jump() else 0.0) for move in jumps]
+        scores = self._judge(view, moves).log_policy
         ranked: dict[object, Ranked] = {}
         for number in np.argsort(-scores, kind="stable"):
-            move, log_odds = moves[number], float(scores[number] - scores.max())
-            ranked.setdefault(likeness(book, move), Ranked(move, log_odds))
+            log_odds = float(scores[number] - scores.max())
+            ranked.setdefault(likeness(book, moves[number]), Ranked(moves[number], log_odds))
         return list(ranked.values())
+
+    def estimate(self, view: View) -> Floats | None:
+        """The seat's chances by outcome, with no search. None if the network cannot say."""
+        if not _is_for_the_network(view):
+            return None
+        return floats(self._judge(view, [Jump()]).chances[0])
 
     def race(
         self,
@@ -95,7 +124,8 @@ class Search:
         deadline: float = math.inf,
     ) -> list[Weighed]:
         """The candidates, best first by `worth` of outcomes. Empty if there was no time at all."""
-        deals, racing = self.deals(view), list(candidates)
+        deals = self.deals(view)
+        racing = list(candidates)
         results = np.empty((0, len(racing), OUTCOMES), np.float32)
         beaten: list[Weighed] = []
         for _ in range(rounds):
@@ -108,11 +138,13 @@ class Search:
             scores = results @ worth + TRUST * floats([each.log_odds for each in racing])
             order = np.argsort(-scores.mean(axis=0), kind="stable")
             gaps = scores[:, order] - scores[:, order[:1]]
-            hope = gaps.mean(axis=0) + CONFIDENCE * gaps.std(axis=0) / math.sqrt(len(gaps))
-            hope[0] = math.inf
-            staying, going = order[hope > TOO_LITTLE], order[hope <= TOO_LITTLE]
+            best_case = gaps.mean(axis=0) + CONFIDENCE * gaps.std(axis=0) / math.sqrt(len(gaps))
+            best_case[0] = math.inf
+            staying = order[best_case > TOO_LITTLE]
+            going = order[best_case <= TOO_LITTLE]
             beaten[:0] = [Weighed(moves[n], results[:, n].mean(axis=0)) for n in going]
-            racing, results = [racing[n] for n in staying], results[:, staying]
+            racing = [racing[n] for n in staying]
+            results = results[:, staying]
             if len(racing) == 1:
                 break
         if not len(results):
@@ -122,13 +154,12 @@ class Search:
 
     def deals(self, view: View) -> Iterator[Position]:
         """Endless guesses at the unseen cards. Hands lean to the cards that players keep."""
-        book, position = self._referee.book, imagine(view)
-        if view.turn != view.seat:
-            return self.tracker.deals(view, self._dice)
-        with one_thread():
-            kept = judge(self._weights, describe(book, [position], [[Jump()]])).kept[0]
-        odds, slot_of = np.exp(kept - kept.max()).tolist(), traits_for(book).slot_of
-        return self.tracker.deals(view, self._dice, {card: odds[slot_of[card]] for card in CARDS})
+        if not _is_for_the_network(view):
+            return self.tracker.deals(view, self._rng)
+        kept = self._judge(view, [Jump()]).kept[0]
+        odds = np.exp(kept - kept.max()).tolist()
+        slot_of = traits_for(self._referee.book).slot_of
+        return self.tracker.deals(view, self._rng, {card: odds[slot_of[card]] for card in CARDS})
 
     def roll_out(
         self,
@@ -138,49 +169,45 @@ class Search:
         deadline: float = math.inf,
     ) -> Floats:
         """The seat's chances, by deal, move and outcome. Raises TimeoutError at the deadline."""
-        referee, seat = self._referee, view.seat
+        seat = view.seat
         assert seat is not None
-        positions: list[Position] = []
-        choices: list[Sequence[Move]] = []
-        for deal in deals:
-            self._check(deadline)
-            for move in moves:
-                positions.append(position := deal.copy())
-                if type(move) is Jump and view.turn != seat:
-                    choices.append(answer_offer(referee, position, seat, move))
-                else:
-                    choices.append(advance(referee, position, move))
-        totals = np.zeros((len(positions), OUTCOMES), np.float32)
         depth = DEPTH if view.stock_count else ENDGAME_DEPTH
-        to_score = [depth] * len(positions)
-        going = list(range(len(positions)))
+        rollouts: list[_Rollout] = []
+        for number, deal in enumerate(deals):
+            self._check(deadline)
+            rivals = self._greedy if number % 2 else None
+            for move in moves:
+                position = deal.copy()
+                choice = advance(self._referee, position, seat, move)
+                rollouts.append(_Rollout(len(rollouts), position, choice, rivals, depth))
+        totals = np.zeros((len(rollouts), OUTCOMES), np.float32)
         with one_thread():
-            while True:
-                for game in going:
-                    if self._greedy and to_score[game] and game // len(moves) % 2:
-                        choices[game] = self._greedy.play_up_to(
-                            seat, positions[game], choices[game]
-                        )
-                    if to_score[game] and (not choices[game] or seat in positions[game].out):
-                        totals[game] += to_score[game] * floats(outcome(positions[game], seat))
-                        to_score[game] = 0
-                if not (going := [game for game in going if to_score[game]]):
-                    return floats(totals / depth).reshape(len(deals), len(moves), OUTCOMES)
+            while rollouts := _unfinished(rollouts, seat, totals):
                 self._check(deadline)
-                features = describe(
-                    referee.book, [positions[g] for g in going], [choices[g] for g in going]
-                )
-                judged = judge(self._weights, features)
-                own = np.array([positions[game].turn == seat for game in going])
-                totals[going] += judged.chances * own[:, None]
-                picks = best_rows(judged.log_policy, features) - features.first
-                for game, is_own, pick in zip(going, own.tolist(), picks.tolist(), strict=True):
-                    to_score[game] -= is_own
-                    if to_score[game]:
-                        choices[game] = advance(referee, positions[game], choices[game][pick])
+                self._decide(rollouts, seat, totals)
+        return floats(totals / depth).reshape(len(deals), len(moves), OUTCOMES)
+
+    def _decide(self, rollouts: list[_Rollout], seat: int, totals: Floats) -> None:
+        """Make one decision in every rollout. Where it is the seat's own, score it."""
+        positions = [each.position for each in rollouts]
+        features = describe(self._referee.book, positions, [each.choice for each in rollouts])
+        judged = judge(self._weights, features)
+        own = [row for row, position in enumerate(positions) if position.turn == seat]
+        totals[[rollouts[row].number for row in own]] += judged.chances[own]
+        for row in own:
+            rollouts[row].to_score -= 1
+        picks = best_rows(judged.log_policy, features) - features.first
+        for each, pick in zip(rollouts, picks.tolist(), strict=True):
+            if each.to_score:
+                move = each.choice[pick]
+                each.choice = advance(self._referee, each.position, each.position.turn, move)
+
+    def _judge(self, view: View, moves: Sequence[Move]) -> Judgement:
+        with one_thread():
+            return judge(self._weights, describe(self._referee.book, [imagine(view)], [moves]))
 
     def _check(self, deadline: float) -> None:
-        self._pause()
+        self._checkpoint()
         if time.monotonic() >= deadline:
             raise TimeoutError
 
@@ -190,5 +217,25 @@ def shortlist(ranked: Sequence[Ranked]) -> list[Ranked]:
     return [each for each in ranked[:MOST_CANDIDATES] if each.log_odds > -LONGEST_SHOT]
 
 
-def _jumps_first(moves: Sequence[Move]) -> list[Move]:
-    return sorted(moves, key=lambda move: -len(move.cards) if type(move) is Jump else 0)
+def _is_for_the_network(view: View) -> bool:
+    """It has not learnt jumping in, racing to open, or calling higher or lower."""
+    return view.turn == view.seat and view.phase not in ("race", "high_or_low")
+
+
+def _by_rule_of_thumb(moves: Sequence[Move], usual: Move) -> list[Ranked]:
+    return [Ranked(usual, 0.0), *(Ranked(move, -1.0) for move in moves if move != usual)]
+
+
+def _unfinished(rollouts: list[_Rollout], seat: int, totals: Floats) -> list[_Rollout]:
+    """Those that wait for the network. Where the seat's game has ended, its outcome is scored."""
+    waiting = []
+    for each in rollouts:
+        if not each.to_score:
+            continue
+        if each.rivals:
+            each.choice = each.rivals.play_up_to(seat, each.position, each.choice)
+        if each.choice and seat not in each.position.out:
+            waiting.append(each)
+        else:
+            totals[each.number] += each.to_score * floats(outcome(each.position, seat))
+    return waiting

@@ -132,5 +132,6 @@ class Master(_Trained):
 def _in_brief(weighed: Weighed) -> str:
     move = weighed.move
     cards = getattr(move, "cards", None) or getattr(move, "face_up", ())
-    kind = f"{move.__struct_config__.tag} {getattr(move, 'seat', '')}".strip()
+    detail = getattr(move, "seat", getattr(move, "call", ""))
+    kind = f"{move.__struct_config__.tag} {detail}".strip()
     return f"{' '.join(cards) or kind} {weighed.chances[NOT_LAST]:.0%}"

@@ -5,10 +5,10 @@ from statistics import fmean
 from typing import NamedTuple
 
 from shithead_lan.game import events as ev
-from shithead_lan.game.moves import Blind, Jump, Move, Play
+from shithead_lan.game.moves import Blind, Move, Play
 from shithead_lan.game.position import Position
 from shithead_lan.game.referee import Referee
-from shithead_lan.players.builtin.decisions import distinct
+from shithead_lan.players.builtin.decisions import choice_at
 from shithead_lan.players.builtin.features import describe
 from shithead_lan.players.builtin.network import best_rows, judge, one_thread, shipped_weights
 
@@ -44,7 +44,8 @@ def consequences(
 def _on_one_deal(referee: Referee, position: Position, seat: int, move: Move) -> Consequences:
     events = _make(referee, position, seat, move)
     takers = {event.seat for event in events if type(event) is ev.PickedUp}
-    rival_picks_up, rival_can_go_out = bool(takers - {seat}), False
+    rival_picks_up = bool(takers - {seat})
+    rival_can_go_out = False
     rival = position.turn
     if rival is not None and rival != seat and not rival_picks_up:
         answers = [
@@ -70,7 +71,7 @@ def outlook(referee: Referee, deals: Sequence[Position], seat: int, move: Move) 
         going = [n for n, game in enumerate(games) if game.turn is not None and game.is_in(seat)]
         if not going:
             break
-        legal = [distinct(referee.legal(games[n])) for n in going]
+        legal = [choice_at(referee, games[n]) for n in going]
         features = describe(referee.book, [games[n] for n in going], legal)
         with one_thread():
             picks = best_rows(judge(shipped_weights(), features).log_policy, features)
@@ -86,9 +87,11 @@ def outlook(referee: Referee, deals: Sequence[Position], seat: int, move: Move) 
 
 
 def _make(referee: Referee, position: Position, seat: int, move: Move) -> list[ev.Event]:
-    if type(move) is Jump and position.turn != seat:
-        return referee.jump_in(position, seat, move.cards)
-    return referee.apply(position, move)
+    """Make the move, and any call of higher or lower that it leads to."""
+    events = referee.act(position, seat, move)
+    if position.phase == "high_or_low":
+        events += referee.apply(position, choice_at(referee, position)[0])
+    return events
 
 
 def _answers(referee: Referee, position: Position, held: int) -> list[Move]:

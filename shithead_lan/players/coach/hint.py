@@ -18,10 +18,10 @@ def advise(
     referee: Referee,
     view: View,
     history: Sequence[Event],
-    pause: Checkpoint,
+    checkpoint: Checkpoint,
 ) -> Advice:
     """`history` is the game's events as the seat saw them. Asking again gives the same advice."""
-    search = Search(referee, shipped_weights(), Random(len(history)), pause)
+    search = Search(referee, shipped_weights(), Random(len(history)), checkpoint)
     search.tracker.hear(history)
     ranked = search.rank(view, choices_in(referee, view))
     best = search.race(view, shortlist(ranked), utility(referee.rules), ROUNDS)[0]

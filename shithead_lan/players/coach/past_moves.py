@@ -1,11 +1,22 @@
 """Reading one seat's moves out of a replay, which has only positions and events."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from shithead_lan.game import events as ev
 from shithead_lan.game.cards import SLOT_OF
-from shithead_lan.game.moves import Blind, Chance, Jump, Move, Nominate, PickUp, Play, Prepare
+from shithead_lan.game.moves import (
+    Blind,
+    Chance,
+    HighOrLow,
+    Jump,
+    Move,
+    Nominate,
+    PickUp,
+    Play,
+    Prepare,
+)
 from shithead_lan.game.position import Position
 from shithead_lan.game.referee import Referee
 from shithead_lan.game.replay import Replay
@@ -19,11 +30,12 @@ class PastMove(NamedTuple):
 
 
 def past_moves(referee: Referee, replay: Replay, seat: int) -> Iterator[PastMove]:
-    """Leaves out any move from a hand that the record does not show."""
-    for number, (before, after) in enumerate(
-        zip(replay.frames, replay.frames[1:], strict=False), 1
-    ):
-        position, events = before.position, after.events
+    """Leaves out a race to open, and any move from a hand that the record does not show."""
+    for number, (before, after) in enumerate(pairwise(replay.frames), 1):
+        position = before.position
+        events = after.events
+        if position.phase == "race":
+            continue
         if position.phase == "throw_in" and events and type(events[0]) is not ev.ThrewIn:
             position = position.copy()
             if referee.apply(position, Jump()):  # With no events, a record has no frame for this.
@@ -47,6 +59,8 @@ def _move_in(position: Position, events: Sequence[ev.Event], seat: int) -> Move 
             return Jump(laid)
         case ev.Flipped(place=place):
             return Chance() if place == "stock" else Blind(0)
+        case ev.CalledHighOrLow(_, call):
+            return HighOrLow(call)
         case ev.Nominated(_, target):
             return Nominate(target)
         case ev.PickedUp(_, cards):

@@ -10,7 +10,18 @@ from itertools import chain, islice
 from random import Random
 
 from shithead_lan.game.cards import RANK_OF, Card
-from shithead_lan.game.moves import Blind, Chance, Jump, Move, Nominate, PickUp, Play, Prepare
+from shithead_lan.game.moves import (
+    Blind,
+    Call,
+    Chance,
+    HighOrLow,
+    Jump,
+    Move,
+    Nominate,
+    PickUp,
+    Play,
+    Prepare,
+)
 from shithead_lan.game.referee import Referee
 from shithead_lan.game.rules.powers import ROWS, Trait, powers_with
 from shithead_lan.game.view import View
@@ -22,7 +33,9 @@ from shithead_lan.text import counted, listed
 _DEALS = 60
 _FEW_UNSEEN = 4
 # Differences between two chances, by how much they explain.
-_DECISIVE, _TELLING, _SLIGHT = 0.6, 0.25, 0.08
+_DECISIVE = 0.6
+_TELLING = 0.25
+_SLIGHT = 0.08
 _FALLBACK = "No one thing decides it, but it did best when the next few turns were played out."
 
 
@@ -30,6 +43,8 @@ def why_better(
     referee: Referee, tracker: CardTracker, view: View, best: Move, other: Move | None
 ) -> str:
     """A sentence, and any last unseen cards. With no `other`, the seat had no choice."""
+    if view.phase == "race":
+        return "Whoever lays the called rank first starts the game, and is rid of it."
     if other is None:
         return _why_forced(best)
     comparison = _Comparison(referee, tracker, view, best, other)
@@ -52,7 +67,10 @@ class _Comparison:
         self, referee: Referee, tracker: CardTracker, view: View, best: Move, other: Move
     ) -> None:
         assert view.seat is not None
-        self._book, self._view, self._best, self._other = referee.book, view, best, other
+        self._book = referee.book
+        self._view = view
+        self._best = best
+        self._other = other
         self._held = view.hand or view.seats[view.seat].face_up
         deals = list(islice(tracker.deals(view, Random(0)), _DEALS))
         self._does = consequences(referee, deals, view.seat, best)
@@ -61,11 +79,14 @@ class _Comparison:
 
     def reasons(self) -> Iterator[str]:
         """What is true of the best move and not of the other, the most telling first."""
-        best, other = self._best, self._other
+        best = self._best
+        other = self._other
         if type(best) is Prepare and type(other) is Prepare:
             return self._for_preparing(best.face_up, other.face_up)
         if type(best) is Nominate and type(other) is Nominate:
             return self._for_nominating(best.seat, other.seat)
+        if type(best) is HighOrLow and type(other) is HighOrLow:
+            return self._for_calling(best.call, other.call)
         if type(best) is PickUp:
             return self._for_picking_up(best)
         if type(best) is Chance:
@@ -75,14 +96,16 @@ class _Comparison:
         return self._for_laying(_laid(best), _laid(other))
 
     def _for_laying(self, cards: Sequence[Card], instead: Sequence[Card]) -> Iterator[str]:
-        does, other_does, pile = self._does, self._other_does, len(self._view.pile)
+        does = self._does
+        other_does = self._other_does
+        pile = len(self._view.pile)
         pressure = does.rival_picks_up - other_does.rival_picks_up
         if does.goes_out == 1 > other_does.goes_out:
             yield "It takes you out of the game."
         if other_does.rival_can_go_out - does.rival_can_go_out > _TELLING:
             yield "It is your best chance of stopping the next player from going out."
         if does.burned and not other_does.burned:
-            how = "burns" if "burn" in self._book.powers[cards[0]] else "makes four, which burns"
+            how = "burns" if self._book.burning.issuperset(cards) else "makes four, which burns"
             yield f"It {how} {counted(round(does.burned), 'card')}, and you go again."
         if type(self._other) in (PickUp, Chance):
             risk = "picking" if type(self._other) is PickUp else "the risk of picking"
@@ -97,6 +120,9 @@ class _Comparison:
             yield f"The next player has to pick up {stake} {_how_often(does.rival_picks_up)}."
         if not self._view.stock_count:  # By now, how the next turns go matters more than any habit.
             yield from self.for_what_follows(_DECISIVE)
+        if len({RANK_OF[card] for card in cards}) > 1 and len(cards) > len(instead):
+            named = [card for card in cards if card in self._book.any_rank]
+            yield f"With {listed(named)} as the same rank, {len(cards)} cards go in one turn."
         if RANK_OF[cards[0]] == RANK_OF[instead[0]]:
             yield from self._for_how_many(cards, instead)
         else:
@@ -109,7 +135,8 @@ class _Comparison:
             yield "Making the next player pick up now would hand them good cards."
 
     def for_what_follows(self, least: float) -> Iterator[str]:
-        soon, otherwise = self._outlook(self._best), self._outlook(self._other)
+        soon = self._outlook(self._best)
+        otherwise = self._outlook(self._other)
         for what, better, worse, sign in (
             ("you go out", soon.goes_out, otherwise.goes_out, 1),
             ("another player goes out", soon.another_goes_out, otherwise.another_goes_out, -1),
@@ -130,7 +157,9 @@ class _Comparison:
         yield from self._for_powers(cards, instead)
 
     def _for_which_rank(self, cards: Sequence[Card], instead: Sequence[Card]) -> Iterator[str]:
-        card, saved, wild = cards[0], instead[0], self._book.wild
+        card = cards[0]
+        saved = instead[0]
+        wild = self._book.wild
         if saved in wild and card not in wild:
             yield f"It saves {saved}, a magic card, for when nothing else fits."
         if len(cards) > len(instead):
@@ -142,12 +171,12 @@ class _Comparison:
         yield from self._for_powers(cards, instead)
         if self._does.rival_picks_up - self._other_does.rival_picks_up > _SLIGHT:
             return
-        if len(same := [each for each in self._held if RANK_OF[each] == RANK_OF[saved]]) > 1:
-            yield f"It keeps {listed(same[:4])} together, to lay in one turn."
-        if len(same := [each for each in self._held if RANK_OF[each] == RANK_OF[card]]) > len(
-            cards
-        ):
-            yield f"You can spare it, as you have {len(same)} of that rank."
+        kept = [each for each in self._held if RANK_OF[each] == RANK_OF[saved]]
+        if len(kept) > 1:
+            yield f"It keeps {listed(kept[:4])} together, to lay in one turn."
+        alike = [each for each in self._held if RANK_OF[each] == RANK_OF[card]]
+        if len(alike) > len(cards):
+            yield f"You can spare it, as you have {len(alike)} of that rank."
 
     def _for_powers(self, cards: Sequence[Card], instead: Sequence[Card]) -> Iterator[str]:
         powers = self._book.powers
@@ -157,7 +186,8 @@ class _Comparison:
                 yield f"Now is the time for the power of {having[0]}: {ROWS[power].effect}."
 
     def _for_picking_up(self, best: PickUp) -> Iterator[str]:
-        other, pile = self._other, self._view.pile
+        other = self._other
+        pile = self._view.pile
         if type(other) is PickUp:
             if len(best.cards) > len(other.cards):
                 yield "It clears more of your face-up cards."
@@ -167,16 +197,19 @@ class _Comparison:
         if type(other) is Chance:
             yield f"A chance fails {_how_often(self._other_does.picks_up)}, and adds a card."
             return
-        if good := [card for card in pile if self._worth([card]) > 0.8]:
+        good = [card for card in pile if self._worth([card]) > 0.8]
+        if good:
             yield f"The pile is worth having: it holds {listed(good[-3:])}."
-        if (spent := _laid(other)) and self._worth(spent) > 0.6:
+        spent = _laid(other)
+        if spent and self._worth(spent) > 0.6:
             yield f"Taking {counted(len(pile), 'card')} costs less than spending {spent[0]}."
         if {RANK_OF[card] for card in pile} & {RANK_OF[card] for card in self._view.hand}:
             yield "The pile matches cards in your hand, and you can lay those together."
 
     def _for_a_chance(self) -> Iterator[str]:
         fits = _how_often(1 - self._does.picks_up)
-        if spent := _laid(self._other):
+        spent = _laid(self._other)
+        if spent:
             yield f"The stock's top card fits {fits}, and you keep {spent[0]}."
         yield f"The stock's top card fits {fits}, and a miss costs only one more card."
 
@@ -190,7 +223,8 @@ class _Comparison:
             yield "Face-up cards come late, when you have least choice, so put your best there."
         if len({RANK_OF[card] for card in cards}) < len({RANK_OF[card] for card in instead}):
             yield "Face-up cards of one rank go down in one turn."
-        if kept := [card for card in instead if card not in cards]:
+        kept = [card for card in instead if card not in cards]
+        if kept:
             yield f"The face-up cards are strong enough, and {kept[-1]} is more use in hand."
 
     def _for_nominating(self, target: int, instead: int) -> Iterator[str]:
@@ -202,6 +236,19 @@ class _Comparison:
         cards = [s.hand_count + len(s.face_up) + s.face_down_count for s in self._view.seats]
         if cards[target] < cards[instead]:
             yield "That player is closer to going out."
+
+    def _for_calling(self, call: Call, instead: Call) -> Iterator[str]:
+        does = self._does
+        if self._other_does.rival_can_go_out - does.rival_can_go_out > _TELLING:
+            yield "It is your best chance of stopping the next player from going out."
+        if does.rival_picks_up - self._other_does.rival_picks_up > _SLIGHT:
+            yield f"The next player then has to pick up {_how_often(does.rival_picks_up)}."
+        fitting = self._book.fitting_on(self._view.top, None, call)
+        otherwise = self._book.fitting_on(self._view.top, None, instead)
+        if len(fitting) < len(otherwise):
+            yield f"Fewer cards can follow a call of {call}."
+        if len(fitting.intersection(self._held)) > len(otherwise.intersection(self._held)):
+            yield f"More of your own cards can follow a call of {call}."
 
     def _worth(self, cards: Sequence[Card]) -> float:
         """The share of piles that these cards fit on."""

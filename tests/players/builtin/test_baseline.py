@@ -13,7 +13,8 @@ def choices(kind, rules, mine, seeds=1, others=({"hand": ["5S"]},), **keys):
     referee = Referee(load_rules(name, settings))
     seat = {place: cards.split() for place, cards in mine.items()}
     position = read_position(referee, {"seats": [seat, *others], **keys})
-    player, chosen = kind(), set()
+    player = kind()
+    chosen = set()
     for seed in range(seeds):
         player.start(referee, 1, 0, ["a", "b"], seed)
         chosen.add(ask(player, position, referee))
@@ -58,3 +59,12 @@ def test_a_restless_greedy_chooses_among_its_plays_and_random_among_all_moves():
     case = {"mine": {"hand": "4C 4D KC"}, "seeds": 50, "pile": ["4H"], "idle": 31}
     assert choices(Greedy, "pub", **case) == plays
     assert choices(RandomBot, "pub", **case) == plays | {PickUp()}
+
+
+def test_greedy_leaves_out_the_moves_that_it_never_had():
+    nines = {"pile": ["9C", "9D", "9H"], "seeds": 20}
+    rules = "classic jump_in=true 9=lower"
+    assert choices(RandomBot, rules, {"hand": "9S KC"}, **nines) == {Play(("9S",)), PickUp()}
+    assert choices(Greedy, rules, {"hand": "9S KC"}, **nines) == {PickUp()}
+    jokers = "classic jokers=true X=wild,any_rank"
+    assert choices(Greedy, jokers, {"hand": "8C 8D XR"}) == {Play(("8C", "8D"))}

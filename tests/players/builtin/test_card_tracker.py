@@ -20,13 +20,15 @@ RULES = [*map(preset, PRESETS), *(random_rules(Random(seed), protocol=2) for see
 
 @pytest.mark.parametrize("rules", RULES)
 def test_what_it_remembers_is_true_and_its_deals_agree_with_its_view(rules):
-    referee, dice = Referee(rules.for_game(1)), Random(1)
+    referee = Referee(rules.for_game(1))
+    rng = Random(1)
     for seed, seats in enumerate([2, 4]):
-        position, tracker = fresh_position(referee, seed, seats), CardTracker(referee)
+        position = fresh_position(referee, seed, seats)
+        tracker = CardTracker(referee)
         for number in range(200):
             if position.turn is None:
                 break
-            move = referee.with_hold(dice.choice(referee.legal(position)))
+            move = referee.with_hold(rng.choice(referee.legal(position)))
             tracker.hear(seen_by(event, 0) for event in referee.apply(position, move))
             for seat, clues in tracker._clues.items():
                 held = position.seats[seat]
@@ -35,7 +37,7 @@ def test_what_it_remembers_is_true_and_its_deals_agree_with_its_view(rules):
                     assert clues.lacks.isdisjoint(Counter(held.hand) - Counter(held.known))
             if position.turn == 0 and number % 4 == 0:
                 view = view_of(referee.book, position, 0)
-                deal = next(tracker.deals(view, dice))
+                deal = next(tracker.deals(view, rng))
                 assert view_of(referee.book, deal, 0) == view
                 assert not Counter(every_card(deal)) - Counter(deck_for(rules, seats))
 

@@ -1,6 +1,6 @@
 import pytest
 
-from shithead_lan.game.moves import Blind, Chance, PickUp, Play
+from shithead_lan.game.moves import Blind, Chance, HighOrLow, PickUp, Play
 from shithead_lan.game.position_parser import read_position
 from shithead_lan.game.referee import Referee
 from shithead_lan.game.rules.decks import deck_for
@@ -94,3 +94,30 @@ async def test_a_hint_says_when_there_is_no_choice():
     blind = await hint(CLASSIC.rules, view_with("", "KC"), [])
     assert blind.move == Blind(0)
     assert "as good as another" in blind.reason
+
+
+async def test_a_hint_explains_a_call_of_higher_or_lower():
+    referee = Referee(load_rules("classic", ["5=high_or_low"]))
+    seats = [{"hand": ["5C", "KC"]}, {"hand": ["3S"], "known": ["3S"]}]
+    position = read_position(referee, {"seats": seats})
+    referee.apply(position, play("5C"))
+    advice = await hint(referee.rules, view_of(referee.book, position, 0), [])
+    assert advice.move == HighOrLow("higher")
+    assert "from going out" in advice.reason
+
+
+def test_a_reason_says_when_a_joker_goes_with_natural_cards():
+    referee = Referee(load_rules("classic", ["jokers=true", "X=wild,any_rank"]))
+    view = view_with("4C 4D XR", referee=referee, stock=["9D"])
+    together = Play(("4C", "4D", "XR"), rank="4")
+    reason = why_better(referee, CardTracker(referee), view, together, play("4C 4D"))
+    assert reason == "With XR as the same rank, 3 cards go in one turn."
+
+
+async def test_a_hint_in_the_race_says_to_lay_the_called_rank():
+    referee = Referee(load_rules("classic", ["opener=race", "table_cards=0"]), live=True)
+    position = referee.deal(deck_for(referee.rules, 2), 2, 0)
+    seat = referee.jumpers(position)[0]
+    advice = await hint(referee.rules, view_of(referee.book, position, seat), [])
+    assert advice.move == referee.jumps(position, seat)[-1]
+    assert "starts the game" in advice.reason
