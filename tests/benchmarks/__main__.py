@@ -18,6 +18,7 @@ BENCHMARKS = {
         engine.engine,
         engine.arena,
         engine.api_step,
+        engine.environment,
         inference.intervals,
         inference.sequential_test,
         commands.start_up,
