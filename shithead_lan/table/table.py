@@ -1,7 +1,7 @@
 """One peer at one table for a whole evening: the way in to the peer protocol.
 
 It does no I/O. Tell it of lines, the time and the player's choices, then call `poll_effects` and
-act on what that returns. Its properties are there to be read, never changed.
+act on what that returns. What can be read off it is in its base class, `TableView`.
 """
 
 from collections.abc import Iterable
@@ -10,23 +10,25 @@ from typing import Any, Literal, TypeAlias
 from shithead_lan import limits
 from shithead_lan.game.moves import Jump, Move
 from shithead_lan.game.rules.model import Rules
-from shithead_lan.table.effects import Compute, Effect, HangUp, Send, TableClosed
+from shithead_lan.table.effects import Compute, Effect, HangUp, HostChanged, Send, TableClosed
 from shithead_lan.table.games import GameEnded, GameManager, GamePhase, GameStarted
 from shithead_lan.table.lobby import closing, seating, succession
-from shithead_lan.table.lobby.admission import Admission, LinkRefusal
+from shithead_lan.table.lobby.admission import Admission
 from shithead_lan.table.lobby.client import LobbyClient, LocalPeer, Note
-from shithead_lan.table.lobby.host import Countdown, LobbyHost
+from shithead_lan.table.lobby.host import LobbyHost
 from shithead_lan.table.lobby.membership import Membership
 from shithead_lan.table.lobby.readiness import Readiness
 from shithead_lan.table.replica.replica import Replica
 from shithead_lan.table.replica.sync import ENTRIES_AN_ANSWER
 from shithead_lan.table.replica.writer import Secrets
+from shithead_lan.table.view import TableView
 from shithead_lan.table.wire import codec
 from shithead_lan.table.wire.codec import InvalidMessage, Signer
 from shithead_lan.table.wire.messages import (
     Evidence,
     HoldKind,
     Lobby,
+    Match,
     SeatOffer,
     Settings,
     Start,
@@ -39,7 +41,7 @@ TableEffect: TypeAlias = Effect | GameStarted | GameEnded
 _COST_OF_A_WANT = 10
 
 
-class Table:
+class Table(TableView):
     """Hands each line and choice to the part that it concerns, and queues their effects.
 
     Args:
@@ -56,52 +58,28 @@ class Table:
         now: float,
         wall_clock_ms: int,
     ) -> None:
-        self.key, self.id, self.me = signer.key, table, me
-        self.membership = Membership(signer.key, lobby, now)
+        membership = Membership(signer.key, lobby, now)
+        client = LobbyClient(signer, table, me, membership, self._emit, now, wall_clock_ms)
+        host = LobbyHost(client, self._emit, now, wall_clock_ms / 1000)
+        games = GameManager(signer, client, self._emit)
+        super().__init__(client, host, games, Admission(membership))
+        self._signer = signer
         self._effects: list[TableEffect] = []
-        self._signer, emit = signer, self._emit
-        self._client = LobbyClient(signer, table, me, self.membership, emit, now, wall_clock_ms)
-        self._host = LobbyHost(self._client, emit, now, wall_clock_ms / 1000 - now)
-        self._games = GameManager(signer, self._client, emit)
-        self._admission = Admission(self.membership)
         self._arrived_at = now
         # Most lines are entries, or notes that repeat themselves. They need no look at the lobby.
         self._lobby_may_have_changed = True
 
     @property
-    def lobby(self) -> Lobby | None:
-        return self.membership.lobby
-
-    @property
-    def phase(self) -> GamePhase:
-        return self._games.phase
-
-    @property
-    def game(self) -> Replica | None:
-        return self._games.current
-
-    @property
-    def last_game(self) -> Replica | None:
-        return self._games.previous
-
-    @property
     def readiness(self) -> Readiness:
-        return self._client.readiness.state
+        if self.must_accept:
+            return Readiness.MUST_ACCEPT
+        return Readiness.READY if self.is_ready(self.key) else Readiness.RESTING
 
-    @property
-    def countdown(self) -> Countdown | None:
-        return self._host.countdown
-
-    def is_fetching_a_game(self, now: float) -> bool:
-        return self.game is None and self._games.status(now).id is not None
-
-    def keys_to_link(self) -> list[str]:
-        """Everybody who has played here and has not said goodbye, however long they are away."""
-        keys = dict.fromkeys([*self.membership.listed, *self._games.keys])
-        return [key for key in keys if key != self.key and not self.membership.has_left(key)]
-
-    def refusal_for(self, key: str) -> LinkRefusal | None:
-        return self._admission.refusal_for(key, self._games.keys)
+    def set_ready(self, cause: Literal["asked", "rested", "withdrew"]) -> None:
+        if cause == "asked":
+            self.ask_for_game()
+        else:
+            self.set_wants_game(cause == "rested")
 
     # The network and the clock
 
@@ -123,7 +101,10 @@ class Table:
             if isinstance(message, Note):
                 is_a_repeat = self.membership.is_repeat(message)
                 is_news = self._client.receive(link, message, now)
-                self._lobby_may_have_changed |= is_news and not is_a_repeat
+                if is_news and not is_a_repeat:
+                    self._lobby_may_have_changed = True
+            elif self._admission.is_waiting(link, self._games.keys):
+                is_news = False
             else:
                 is_news = self._games.receive(link, message, now)
             cost = _COST_OF_A_WANT if isinstance(message, Want) else 1
@@ -134,9 +115,6 @@ class Table:
         except InvalidMessage as junk:
             self._emit(HangUp(link, str(junk), misbehaved=True))
 
-    def older_peer_called(self, now: float) -> None:
-        self._client.hear_older_caller(now)
-
     def computed(self, compute: Compute, result: object, now: float) -> None:
         self._games.computed(compute, result, now)
 
@@ -146,7 +124,10 @@ class Table:
         self.membership.wake(now)
         self._games.wake(now)
 
-    def tick(self, now: float) -> None:
+    def tick(self, now: float, unix_time: float | None = None) -> None:
+        """`now` may stop while the computer sleeps, so games are dated by the `unix_time`."""
+        if unix_time:
+            self._host.unix_time = unix_time
         self._lobby_may_have_changed = True
         self._games.tick(now)
         self._client.forget_absent(self._games.keys, now)
@@ -161,17 +142,25 @@ class Table:
             self._announce(now)
             self._update_lobby(now)
             self._announce(now)
-        effects, self._effects = self._effects, []
+        effects = self._effects
+        self._effects = []
         return effects
 
     # Anybody's choices
 
     def offer_seats(self, seats: tuple[SeatOffer, ...]) -> None:
-        self._lobby_may_have_changed |= seats != self.me.seats
-        self.me.seats = seats
+        if seats != self.me.seats:
+            self.me.seats = seats
+            self._lobby_may_have_changed = True
 
-    def set_ready(self, cause: Literal["asked", "rested", "withdrew"]) -> None:
-        self._client.readiness.apply(cause)
+    def ask_for_game(self) -> None:
+        """The person wants the next game, and accepts the settings that are on screen."""
+        self._client.readiness.ask_for_game()
+        self._lobby_may_have_changed = True
+
+    def set_wants_game(self, wants_game: bool) -> None:
+        """Unlike `ask_for_game`, this accepts no change of the settings."""
+        self._client.readiness.wants_game = wants_game
         self._lobby_may_have_changed = True
 
     def say(self, text: str, now: float) -> bool:
@@ -183,8 +172,13 @@ class Table:
         self._lobby_may_have_changed = True
 
     def vote_against_host(self) -> None:
-        self._client.ousts = self.lobby.author if self.lobby else None
+        self._client.votes_against = self.membership.host
         self._lobby_may_have_changed = True
+
+    def host_alone(self, now: float) -> None:
+        """Stop waiting for the host, if this peer `can_host_alone`."""
+        if self.lobby and self.can_host_alone(now):
+            self._change_host(HostChanged(self.lobby.author, self.key, "silent"), now)
 
     def resume(
         self,
@@ -195,6 +189,7 @@ class Table:
         now: float,
     ) -> None:
         """Raises InvalidMessage if the journal is too damaged to go on from."""
+        self._client.readiness.choose(start.settings)
         self._games.resume(start, secrets, journal, life, now)
 
     def leave(self, now: float) -> list[TableEffect]:
@@ -217,9 +212,26 @@ class Table:
         """For the keys of a lobby that nobody need accept, such as `match` and `hints`."""
         self._host.publish(now, **changes)
 
-    def remove(self, key: str, now: float) -> None:
+    def set_match(self, games: int | None, now: float) -> None:
+        """Begin a match of so many games with the next deal, or play none."""
         assert self.lobby
+        self._host.publish(now, match=Match(self.lobby.number + 1, games) if games else None)
+
+    def remove(self, key: str, now: float) -> bool:
+        """False, and nothing is done, if that peer has just voted against the host."""
+        assert self.lobby
+        if self.membership.is_safe_from_removal(key, now):
+            return False
         self._host.publish(now, seating.without(self.lobby, key))
+        return True
+
+    def answer_newcomer(self, accept: bool, now: float) -> None:
+        key = self._host.newcomer(now)
+        if key and accept:
+            self._host.approve(key)
+            self._lobby_may_have_changed = True
+        elif key:
+            self.remove(key, now)
 
     # A player's choices, in a game
 
@@ -236,7 +248,7 @@ class Table:
 
     def hold(self, kind: HoldKind, now: float) -> None:
         self._own_game.detector.holds.ask(kind)
-        self.tick(now)
+        self._games.tick(now)
 
     def go_on(self, now: float) -> None:
         """End a hold or vote to. With none, agree to go on without those who cannot be reached."""
@@ -245,7 +257,7 @@ class Table:
             detector.holds.end()
         else:
             detector.goes_on = True
-        self.tick(now)
+        self._games.tick(now)
 
     def stop_asking(self) -> None:
         """The person has left their seat to a bot for the rest of this game."""
@@ -258,13 +270,34 @@ class Table:
         return self.game
 
     def _emit(self, effect: TableEffect) -> None:
-        if isinstance(effect, GameStarted | GameEnded):
-            self._lobby_may_have_changed = True
-        elif isinstance(effect, HangUp):
-            self._admission.close(effect.link)
-        elif isinstance(effect, Send) and effect.asks and effect.to:
-            self._admission.expect(effect.to, ENTRIES_AN_ANSWER)
+        match effect:
+            case Send():
+                if effect.asks and effect.to:
+                    self._admission.expect(effect.to, ENTRIES_AN_ANSWER)
+                self._effects += self._admission.screened(effect, self._games.keys)
+                return
+            case HangUp():
+                self._admission.close(effect.link)
+            case GameStarted():
+                self._note_start(effect.game)
+            case GameEnded():
+                self._note_end(effect)
         self._effects.append(effect)
+
+    def _note_start(self, game: Replica) -> None:
+        self.membership.note_deal(game.config.start)
+        self._lobby_may_have_changed = True
+        if game.me is not None or self.hosting:
+            self._client.readiness.wants_game = False
+
+    def _note_end(self, ended: GameEnded) -> None:
+        """A game with no result gives no occasion to ask for another, so the wish for it stands."""
+        self._lobby_may_have_changed = True
+        was_seated = self.key in ended.game.config.keys
+        if (ended.how == "never_started" and (was_seated or self.hosting)) or (
+            ended.how == "lost" and not (was_seated and self.me.attended)
+        ):
+            self._client.readiness.wants_game = True
 
     def _announce(self, now: float) -> None:
         held = tuple(game.config.id for game in self._games.held)
@@ -276,19 +309,25 @@ class Table:
                 self._emit(TableClosed("host_lost"))
             return
         games = self._games.status(now)
-        if not games.is_playing and (refused := closing.refusal(self._client, self.lobby)):
+        refused = None if games.is_playing else closing.refusal(self._client, self.lobby)
+        if refused:
             self._emit(refused)
             return
-        if change := succession.change_of_host(self.membership, games, now):
-            if change.after == self.key:
-                self._host.publish(now)
-            else:
-                self.membership.follow(self.membership.lobbies[change.after], now)
-            self._emit(change)
+        change = succession.change_of_host(self.membership, games, now)
+        if change:
+            self._change_host(change, now)
             games = self._games.status(now)
-        if start := self._host.update(games, now):
+        start = self._host.update(games, now)
+        if start:
             self._games.join(self._signer.sign(start), None, now)
-        elif not (games.id or games.is_owed) and (
-            closed := closing.ending(self._client, self.lobby, games, now)
-        ):
-            self._emit(closed)
+        elif not (games.id or games.is_owed):
+            closed = closing.ending(self._client, self.lobby, games, now)
+            if closed:
+                self._emit(closed)
+
+    def _change_host(self, change: HostChanged, now: float) -> None:
+        if change.after == self.key:
+            self._host.publish(now)
+        else:
+            self.membership.follow(self.membership.lobbies[change.after], now)
+        self._emit(change)

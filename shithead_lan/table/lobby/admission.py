@@ -4,8 +4,11 @@ from collections.abc import Collection
 from typing import Literal, TypeAlias
 
 from shithead_lan import limits
+from shithead_lan.table.effects import Send
 from shithead_lan.table.lobby.membership import Membership
 from shithead_lan.table.rate_limit import TokenBucket
+from shithead_lan.table.wire import codec
+from shithead_lan.table.wire.messages import Lobby, Presence
 
 LinkRefusal: TypeAlias = Literal["removed", "crowded"]
 
@@ -34,10 +37,30 @@ class Admission:
             return None
         if self._is_removed(key):
             return "removed"
-        guests = sum(not self._membership.member(link) for link in self._allowances)
-        if guests >= limits.SPECTATORS and not self._membership.member(key):
+        strangers = [link for link in self._allowances if not self._membership.member(link)]
+        if len(strangers) >= limits.SPECTATORS and not self._membership.member(key):
             return "crowded"
         return None
+
+    def is_waiting(self, link: str, playing: Collection[str]) -> bool:
+        """Whether it waits for the host's yes. Until then only presences and lobbies pass."""
+        return link not in playing and self._membership.needs_approval(link)
+
+    def admitted(self, playing: Collection[str]) -> list[str]:
+        return [link for link in self._allowances if not self.is_waiting(link, playing)]
+
+    def screened(self, send: Send, playing: Collection[str]) -> list[Send]:
+        """What to send in its place, so that those who are waiting neither watch nor read chat."""
+        if not self._membership.screens_newcomers:
+            return [send]
+        admitted = self.admitted(playing)
+        if len(admitted) == len(self._allowances):
+            return [send]
+        if isinstance(codec.decode(send.line), Presence | Lobby):
+            return [send]
+        if send.to:
+            return [send] if send.to in admitted else []
+        return [Send(send.line, to=link) for link in admitted if link != send.but]
 
     def open(self, link: str, now: float) -> None:
         self._allowances[link] = TokenBucket(_USELESS_A_SECOND, _USELESS_BURST, now)
@@ -61,14 +84,15 @@ class Admission:
 
     def unwelcome(self, playing: Collection[str], now: float) -> dict[str, str]:
         """The links to close, and why."""
-        return {
-            link: "it was removed" if self._is_removed(link) else "it does not say who it is"
-            for link, since in self._linked_at.items()
-            if link not in playing and (self._is_removed(link) or self._loiters(link, since, now))
-        }
-
-    def _loiters(self, link: str, since: float, now: float) -> bool:
-        return now - since > limits.SILENCE_SECONDS and link not in self._membership.presences
+        reasons = {}
+        for link, since in self._linked_at.items():
+            if link in playing:
+                continue
+            if self._is_removed(link):
+                reasons[link] = "it was removed"
+            elif now - since > limits.SILENCE_SECONDS and link not in self._membership.presences:
+                reasons[link] = "it does not say who it is"
+        return reasons
 
     def _is_removed(self, key: str) -> bool:
         refusal = self._membership.refusal_of(key)

@@ -1,6 +1,5 @@
 """Publishes this peer's presence and chat, and checks and relays everybody else's notes."""
 
-import math
 import secrets
 from dataclasses import dataclass
 from typing import TypeAlias, TypeVar
@@ -11,7 +10,7 @@ from shithead_lan import limits
 from shithead_lan.game.rules.model import Rules
 from shithead_lan.table.effects import ChatReceived, Emit, KeyInUse, Send
 from shithead_lan.table.lobby.membership import Membership
-from shithead_lan.table.lobby.readiness import Readiness, ReadinessTracker
+from shithead_lan.table.lobby.readiness import ReadinessTracker
 from shithead_lan.table.rate_limit import TokenBucket
 from shithead_lan.table.wire import codec
 from shithead_lan.table.wire.codec import InvalidMessage, Signer
@@ -24,7 +23,6 @@ _PRESENCE_SECONDS = 1
 # What is taken from one author in a second. More may come at once, held up on the way.
 _NOTES_A_SECOND = {Presence: 10, Lobby: 50, Chat: limits.CHATS_A_SECOND}
 _SECONDS_OF_BURST = 3
-_OLDER_CALLER_SECONDS = 120
 # Far more notes than a peer signs while a copy of its key takes to answer.
 _LEAP = 1000
 _LEAP_SECONDS = 15
@@ -69,29 +67,35 @@ class LobbyClient:
         now: float,
         wall_clock_ms: int,
     ) -> None:
-        self.key, self.table, self.me, self.membership = signer.key, table, me, membership
-        self.readiness = ReadinessTracker(now)
-        self.first_count = self._count = wall_clock_ms
-        self.ousts: str | None = None
+        self.key = signer.key
+        self.table = table
+        self.me = me
+        self.membership = membership
+        self.readiness = ReadinessTracker()
+        self.first_count = wall_clock_ms
+        self.votes_against: str | None = None
         self.proposal: Rules | None = None
-        self._signer, self._emit = signer, emit
+        self._signer = signer
+        self._emit = emit
+        self._count = wall_clock_ms
         self._nonce = secrets.token_hex(32)
-        self._next_presence = self._older_caller_until = now
+        self._next_presence = now
         self._allowances: dict[tuple[str, type], TokenBucket] = {}
         self._chat_counts: dict[str, int] = {}
         self._copy_seen: tuple[int, float] | None = None
 
     @property
     def protocol(self) -> int:
-        """Until it knows better, a peer says nothing that the oldest could not read."""
-        return self.membership.lobby.protocol if self.membership.lobby else 1
+        return limits.PEER_PROTOCOL
 
     def greeting(self) -> list[bytes]:
-        lobby, lobbies = self.membership.lobby, self.membership.lobbies
+        membership = self.membership
+        notes: list[Lobby | Presence | None] = [membership.lobby]
         # A guest who missed the first deal knows no heirs, and believes only the first host.
-        first = lobby.heirs[0] if lobby and lobby.heirs and lobby.heirs[0] != lobby.author else ""
-        notes = [lobby, lobbies.get(first), *self.membership.presences.values()]
-        return [codec.encode(note) for note in notes if note and note.sig and self._may_send(note)]
+        if membership.heirs and membership.heirs[0] != membership.host:
+            notes.append(membership.lobbies.get(membership.heirs[0]))
+        notes += membership.presences.values()
+        return [codec.encode(note) for note in notes if note and note.sig]
 
     def receive(self, link: str, note: Note, now: float) -> bool:
         """Whether the note was news. Raises InvalidMessage."""
@@ -115,18 +119,16 @@ class LobbyClient:
         chat = Chat(table=self.table, count=0, text=text, author=self.key)
         return self._take(self.signed(chat), None, now)
 
-    def hear_older_caller(self, now: float) -> None:
-        self._older_caller_until = now + _OLDER_CALLER_SECONDS
-
     def announce(
         self, games: tuple[str, ...], now: float, *, busy: bool, leaving: bool = False
     ) -> None:
         """Publish this peer's presence if it has changed or is a second old."""
-        me, lobby = self.me, self.membership.lobby
-        held, is_new = self.membership.presences.get(self.key), self.protocol > 1
-        ready = self._ready(lobby, now) if lobby else None
-        if busy and now < self._older_caller_until:
-            self.hear_older_caller(now)  # The host can do nothing about it until the game is over.
+        me = self.me
+        lobby = self.membership.lobby
+        held = self.membership.presences.get(self.key)
+        if lobby and self.proposal and not self.membership.is_open(self.proposal):
+            self.proposal = None
+        ready = self._ready(lobby, now) if lobby and not busy else None
         presence = Presence(
             table=self.table,
             count=held.count if held else 0,
@@ -134,14 +136,13 @@ class LobbyClient:
             seats=me.seats,
             addresses=me.addresses[: limits.ADDRESSES_A_PEER],
             port=me.port,
-            host=lobby.author if lobby else None,
+            host=self.membership.host,
             nonce=self._nonce,
-            ready=None if busy else ready,
+            ready=ready,
             games=games,
             leaving=leaving,
-            ousts=self.ousts if is_new else None,
-            proposal=self.proposal if is_new else None,
-            older_caller=is_new and now < self._older_caller_until,
+            votes_against=self.votes_against,
+            proposal=self.proposal,
             author=self.key,
             sig=held.sig if held else "",
         )
@@ -167,15 +168,17 @@ class LobbyClient:
         return (
             mine is not None
             and mine.ready == codec.digest(start.settings)
-            and start.protocol == self.protocol
+            and self.membership.lobby is not None
+            and start.protocol == self.membership.lobby.protocol
             and self.is_invited_to(start)
             and (self.key, mine.name, mine.seats) in [(p.key, p.name, p.seats) for p in start.peers]
         )
 
     def begin_game(self) -> None:
         """What this peer offered and asked for before a game does not carry over to the next."""
-        self._nonce, self.ousts, self.proposal = secrets.token_hex(32), None, None
-        self._older_caller_until = -math.inf
+        self._nonce = secrets.token_hex(32)
+        self.votes_against = None
+        self.proposal = None
 
     def forget_absent(self, keep: tuple[str, ...], now: float) -> None:
         self.membership.forget_absent(keep, now)
@@ -184,16 +187,13 @@ class LobbyClient:
         self._chat_counts = {k: v for k, v in self._chat_counts.items() if k in known}
 
     def _ready(self, lobby: Lobby, now: float) -> str | None:
-        if self.proposal and (
-            self.proposal == lobby.settings.rules or codec.digest(self.proposal) in lobby.declined
-        ):
-            self.proposal = None
+        """The hash of the settings, if this peer wants a game under them."""
         if self.me.is_person:
             asks = not self.me.is_scripted or lobby.number > 0
             self.readiness.see(lobby.settings, now, asks=asks)
-            is_ready = self.readiness.state is Readiness.READY
         else:
-            is_ready = self.readiness.is_willing
+            self.readiness.choose(lobby.settings)
+        is_ready = self.readiness.is_willing and self.readiness.has_read(now)
         return codec.digest(lobby.settings) if is_ready else None
 
     def _receive_own(self, link: str, note: Note, now: float) -> bool:
@@ -213,11 +213,9 @@ class LobbyClient:
                 return False
             self._copy_seen = (note.count, now)
         if is_ahead:
-            self._count, self._next_presence = note.count + _LEAP, now
+            self._count = note.count + _LEAP
+            self._next_presence = now
         return takes_up_its_job and self._take(note, link, now)
-
-    def _may_send(self, note: Note) -> bool:
-        return self.protocol > 1 or not codec.needs_protocol_2(note)
 
     def _take(self, note: Note, link: str | None, now: float) -> bool:
         rate = _NOTES_A_SECOND[type(note)]
@@ -235,6 +233,5 @@ class LobbyClient:
             self._emit(ChatReceived(self.membership.name_of(note.author), note.text, is_watching))
         else:
             self.membership.take(note, now)
-        if self._may_send(note):
-            self._emit(Send(codec.encode(note), but=link))
+        self._emit(Send(codec.encode(note), but=link))
         return True

@@ -15,7 +15,8 @@ def refusal(client: LobbyClient, lobby: Lobby) -> TableClosed | SeatRefused | No
     if refused and (refused.why == "removed" or refused.count > client.first_count):
         return TableClosed(refused.why)
     # The host ignores a member's new offer if it does not fit, and would deal without it.
-    offer, member = membership.presences[client.key], membership.member(client.key)
+    offer = membership.presences[client.key]
+    member = membership.member(client.key)
     if member and offer.seats != member.seats:
         refused = seating.refusal_for(offer, lobby, lobby.members)
         return SeatRefused(refused.why) if refused else None
@@ -24,22 +25,37 @@ def refusal(client: LobbyClient, lobby: Lobby) -> TableClosed | SeatRefused | No
 
 def ending(client: LobbyClient, lobby: Lobby, games: GameStatus, now: float) -> TableClosed | None:
     """Why the table is over for this peer, between games, if it is."""
-    membership, me = client.membership, client.me
+    membership = client.membership
+    me = client.me
     if 0 < (lobby.last_game or 0) <= games.finished:
         return TableClosed("done")
     if not membership.hosting:
-        if any(membership.is_held(key, now) for key in (lobby.author, *lobby.heirs)):
-            return None
-        if membership.has_left(lobby.author):
-            return TableClosed("host_left")
-        # A person can see what is awaited, and decide how long to wait.
-        return None if me.attended else TableClosed("host_lost")
+        return _ending_without_a_host(client, lobby, games, now)
     sits_out = any(not member.seats and member.key in lobby.heirs for member in lobby.members)
     if games.finished and not (me.attended or seating.has_person(lobby.members)):
         # Bots are left with nobody to say "again", or to play against.
-        is_too_small = seating.seat_count(lobby.members) < FEWEST_SEATS
-        if is_too_small if lobby.last_game else not (sits_out and me.seats):
+        if lobby.last_game:
+            can_go_on = seating.seat_count(lobby.members) >= FEWEST_SEATS
+        else:
+            can_go_on = sits_out and bool(me.seats)
+        if not can_go_on:
             return TableClosed("deserted")
     if lobby.game is None and 0 < (lobby.last_game or 0) <= lobby.number:
         return TableClosed("game_lost")
     return None
+
+
+def _ending_without_a_host(
+    client: LobbyClient, lobby: Lobby, games: GameStatus, now: float
+) -> TableClosed | None:
+    membership = client.membership
+    others = [key for key in (lobby.author, *lobby.heirs) if key != client.key]
+    if any(membership.is_held(key, now) for key in others):
+        return None
+    if membership.has_left(lobby.author):
+        return TableClosed("host_left")
+    # A person can see what is awaited, and decide how long to wait.
+    if client.me.attended:
+        return None
+    was_a_player = games.finished and client.key in lobby.heirs
+    return TableClosed("deserted" if was_a_player else "host_lost")

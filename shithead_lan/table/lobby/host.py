@@ -39,13 +39,16 @@ class Countdown:
 class LobbyHost:
     """Owns the `countdown`, and is the only writer of this peer's lobbies.
 
-    Args:
-        clock_offset: What to add to `now` for the Unix time.
+    Attributes:
+        unix_time: The date and time, as of the latest tick.
     """
 
-    def __init__(self, client: LobbyClient, emit: Emit, now: float, clock_offset: float) -> None:
-        self._client, self._membership, self._emit = client, client.membership, emit
-        self._clock_offset = clock_offset
+    def __init__(self, client: LobbyClient, emit: Emit, now: float, unix_time: float) -> None:
+        self._client = client
+        self._membership = client.membership
+        self._emit = emit
+        self._approved: set[str] = set()
+        self.unix_time = unix_time
         self.countdown: Countdown | None = None
         self._reseatings = TokenBucket(_RESEATINGS_A_SECOND, _RESEATINGS_A_SECOND, now)
         self._next_lobby = now
@@ -69,32 +72,47 @@ class LobbyHost:
     def change_settings(self, settings: Settings, now: float) -> None:
         self._client.readiness.choose(settings)
         if settings != self._lobby.settings:
-            self._has_new_settings, self.countdown = True, None
+            self._has_new_settings = True
+            self.countdown = None
             self.publish(now, settings=settings)
 
     def start(self, now: float) -> None:
         """Start once all are ready. Said again, it starts in a moment with those who are."""
         self._client.readiness.choose(self._lobby.settings)
-        self._client.readiness.apply("asked")
+        self._client.readiness.ask_for_game()
         if self.countdown and self.countdown.was_asked_for:
             until = min(self.countdown.until, now + _SECONDS_ONCE_INSISTING)
             self.countdown = Countdown(self.countdown.since, until, True, is_final=True)
         else:
             self.countdown = self._countdown(now, was_asked_for=True)
 
+    def newcomer(self, now: float) -> str | None:
+        """The key of the first who is waiting for this host's yes."""
+        membership = self._membership
+        if not membership.hosting:
+            return None
+        for key in membership.presences:
+            is_answered = key in self._approved or membership.refusal_of(key)
+            if membership.needs_approval(key) and membership.is_here(key, now) and not is_answered:
+                return key
+        return None
+
+    def approve(self, key: str) -> None:
+        self._approved.add(key)
+
     def update(self, games: GameStatus, now: float) -> Start | None:
         """Do whatever is due. Returns the first entry of a game, unsigned, if one starts."""
         if not self._membership.hosting:
             self.countdown = None
             return None
-        lobby = seating.reseated(self._membership, games.peers, now)
+        lobby = seating.reseated(self._membership, games.stayers, self._approved, now)
         if lobby != self._lobby and not self._reseatings.spend(now):
             lobby = self._lobby
-        is_starting = lobby.protocol > 1 and bool(self.countdown and self.countdown.was_asked_for)
+        self._forget_a_rematch_with_nobody(lobby)
+        is_starting = self.countdown is not None and self.countdown.was_asked_for
         self.publish(now, lobby, game=games.id, number=self._number(games), starting=is_starting)
         if games.id:
             return None
-        self._forget_a_rematch_with_nobody(games)
         return self._start_if_due(games, now)
 
     @property
@@ -103,7 +121,8 @@ class LobbyHost:
         return self._membership.lobby
 
     def _number(self, games: GameStatus) -> int:
-        lobby, membership = self._lobby, self._membership
+        lobby = self._lobby
+        membership = self._membership
         if games.id:
             return max(lobby.number, games.begun)
         number = max(games.begun, lobby.number - bool(lobby.game))
@@ -116,16 +135,15 @@ class LobbyHost:
         ]
         return max([number, *(n for n in theirs if n <= games.begun + _MOST_GAMES_MISSED)])
 
-    def _forget_a_rematch_with_nobody(self, games: GameStatus) -> None:
-        """Or the next person to arrive would be dealt in at once, with the host not asked."""
-        is_alone = seating.seat_count(self._lobby.members) < FEWEST_SEATS
-        if (
-            is_alone
-            and self._client.me.attended
-            and self._lobby.number
-            and not self._lobby.last_game
-        ):
-            self._client.readiness.apply("withdrew")
+    def _forget_a_rematch_with_nobody(self, lobby: Lobby) -> None:
+        """Or the host would be dealt in, unasked, with a stranger or with only its own bots."""
+        if not self._client.me.attended or not lobby.number or lobby.last_game:
+            return
+        before = {member.key for member in self._lobby.members if member.seats}
+        after = {member.key for member in lobby.members if member.seats}
+        has_lost_the_rest = after <= {self._client.key} and not before <= after
+        if has_lost_the_rest or seating.seat_count(lobby.members) < FEWEST_SEATS:
+            self._client.readiness.wants_game = False
 
     def _countdown(self, now: float, *, was_asked_for: bool) -> Countdown:
         seconds = _SECONDS_FOR_STRAGGLERS
@@ -133,13 +151,15 @@ class LobbyHost:
         return Countdown(now, now + max(seconds, reading), was_asked_for)
 
     def _start_if_due(self, games: GameStatus, now: float) -> Start | None:
-        membership, countdown = self._membership, self.countdown
+        membership = self._membership
+        countdown = self.countdown
         ready = seating.ready_members(membership, games.used_nonces, now)
         unready = [member for member in membership.members if member.seats and member not in ready]
         if not (countdown and countdown.was_asked_for) and not self._is_due(games, ready, unready):
             self.countdown = None
             return None
-        countdown = self.countdown = countdown or self._countdown(now, was_asked_for=False)
+        countdown = countdown or self._countdown(now, was_asked_for=False)
+        self.countdown = countdown
         if not countdown.is_final and any(not membership.is_here(m.key, now) for m in unready):
             latest = countdown.since + membership.hold_seconds
             countdown.until = max(countdown.until, min(now + _SECONDS_FOR_STRAGGLERS, latest))
@@ -163,7 +183,8 @@ class LobbyHost:
         self, games: GameStatus, ready: Sequence[Member], unready: Sequence[Member]
     ) -> bool:
         """Whether a game starts with nobody saying so."""
-        lobby, is_willing = self._lobby, self._client.readiness.is_willing
+        lobby = self._lobby
+        is_willing = self._client.readiness.is_willing
         # A bot that took over when the first game failed to start has nobody to say "start".
         is_left_to_a_bot = lobby.heirs and not (lobby.starts_at or self._client.me.attended)
         if lobby.number == 0 and not is_left_to_a_bot:
@@ -182,13 +203,14 @@ class LobbyHost:
             protocol=lobby.protocol,
             table=lobby.table,
             number=lobby.number + 1,
-            time=int(now + self._clock_offset),
+            time=int(self.unix_time),
             settings=lobby.settings,
             peers=tuple(ready),
             nonces=tuple(self._membership.presences[member.key].nonce for member in ready),
             author=self._client.key,
         )
-        self._has_new_settings, self._misfit = False, None
+        self._has_new_settings = False
+        self._misfit = None
         self.publish(
             now,
             number=start.number,

@@ -1,18 +1,38 @@
 """Who is at the table, from the presences and lobbies that peers publish."""
 
 from collections.abc import Collection
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
 from shithead_lan import limits
+from shithead_lan.game.rules.model import Rules
 from shithead_lan.game.rules.parser import BadRules, check_rules
 from shithead_lan.table.log.config import check_table, players_of, unused_name
 from shithead_lan.table.silence import SilenceTimers
+from shithead_lan.table.wire import codec
 from shithead_lan.table.wire.codec import InvalidMessage
-from shithead_lan.table.wire.messages import Chat, Lobby, Member, Presence, Refusal
+from shithead_lan.table.wire.messages import Chat, Lobby, Member, Presence, Refusal, Start
 
 Connection: TypeAlias = Literal["online", "offline", "unsure"]
+
+# A vote against the host has this long to find others, before its voter can be removed.
+_SECONDS_A_VOTER_IS_SAFE = 60
+
+
+class Attendance(NamedTuple):
+    """Whether a peer is at the table.
+
+    One that is `away` is silent, and its place is held `until` a time, or None once that is up.
+    One that is `gone` has lost its place, and one that has `left` said goodbye.
+    """
+
+    state: Literal["here", "away", "gone", "left"]
+    until: float | None = None
+
+    @classmethod
+    def away(cls, until: float, now: float) -> "Attendance":
+        return cls("away", until if until > now else None)
 
 
 class Membership:
@@ -30,6 +50,8 @@ class Membership:
         self._timers = SilenceTimers[str](limits.AWAY_SECONDS)
         self._back_at: dict[str, float] = {}
         self._settled: set[str] = set()
+        self._heirs_at_last_deal_with: dict[str, tuple[str, ...]] = {}
+        self._voted_at: dict[str, float] = {}
         if lobby:
             self.follow(lobby, now)
 
@@ -38,8 +60,22 @@ class Membership:
         return self.lobby.members if self.lobby else ()
 
     @property
+    def heirs(self) -> tuple[str, ...]:
+        return self.lobby.heirs if self.lobby else ()
+
+    @property
+    def host(self) -> str | None:
+        return self.lobby.author if self.lobby else None
+
+    @property
     def hosting(self) -> bool:
-        return self.lobby is not None and self.lobby.author == self.key
+        return self.host == self.key
+
+    @property
+    def screens_newcomers(self) -> bool:
+        """Keys are free, so somebody who was removed could come straight back under another."""
+        refused = self.lobby.refused if self.lobby else ()
+        return any(refusal.why == "removed" for refusal in refused)
 
     @property
     def hold_seconds(self) -> float:
@@ -62,6 +98,23 @@ class Membership:
         refused = self.lobby.refused if self.lobby else ()
         return next((refusal for refusal in refused if refusal.key == key), None)
 
+    def needs_approval(self, key: str) -> bool:
+        """Whether the host has yet to say yes to this key."""
+        if self.lobby is None or not self.screens_newcomers:
+            return False
+        return key not in self.listed and key not in self.lobby.players
+
+    def attendance(self, key: str, now: float) -> Attendance:
+        if self.has_left(key):
+            return Attendance("left")
+        if self.is_here(key, now):
+            return Attendance("here")
+        if key != self.host and not self.member(key):
+            return Attendance("gone")
+        if self.is_away(key, now):
+            return Attendance.away(self.held_until(key), now)
+        return Attendance("here")
+
     def has_left(self, key: str) -> bool:
         return key in self.presences and self.presences[key].leaving
 
@@ -75,6 +128,42 @@ class Membership:
 
     def is_held(self, key: str, now: float) -> bool:
         return not self.has_left(key) and (key == self.key or now < self.held_until(key))
+
+    def hears_anybody(self, now: float) -> bool:
+        return any(self.is_here(key, now) for key in self.presences if key != self.key)
+
+    def is_sitting_out(self, key: str) -> bool:
+        """Whether it offers no seat for a player of its own."""
+        offer = self.presences.get(key)
+        return offer is None or all(seat.added for seat in offer.seats)
+
+    def is_ready(self, key: str) -> bool:
+        """Whether its latest presence asks this host for a game under these settings."""
+        presence = self.presences.get(key)
+        if not (presence and presence.ready and self.lobby):
+            return False
+        return presence.host == self.host and presence.ready == codec.digest(self.lobby.settings)
+
+    def is_safe_from_removal(self, key: str, now: float) -> bool:
+        """Whether it is here, with a recent vote against the host."""
+        if key not in self._voted_at or not self.is_here(key, now):
+            return False
+        is_recent = now - self._voted_at[key] < _SECONDS_A_VOTER_IS_SAFE
+        return is_recent and self.presences[key].votes_against == self.host
+
+    def proposal(self, now: float) -> tuple[str, Rules] | None:
+        """The first that the host has neither taken nor declined, and whose it is."""
+        for member in self.members:
+            presence = self.presences.get(member.key)
+            rules = presence.proposal if presence else None
+            if rules and self.is_open(rules) and self.is_here(member.key, now):
+                return member.key, rules
+        return None
+
+    def is_open(self, proposal: Rules) -> bool:
+        assert self.lobby
+        is_declined = codec.digest(proposal) in self.lobby.declined
+        return proposal != self.lobby.settings.rules and not is_declined
 
     def silent_since(self, key: str) -> float:
         return self._timers.counted_from(key)
@@ -90,6 +179,11 @@ class Membership:
         """Whether it has come back from being away, and follows this peer."""
         return key != self.key and key not in self._settled and self.host_of(key) == self.key
 
+    def heirs_shared_with(self, rival: str) -> list[str]:
+        """The heirs that another host knows too. It cannot disown those that it was dealt with."""
+        theirs = {*self.lobbies[rival].heirs, *self._heirs_at_last_deal_with.get(rival, ())}
+        return [key for key in self.heirs if key in theirs]
+
     def connection(self, now: float) -> Connection:
         """Several peers that fall silent together point to a fault here. One does not."""
         others = [key for key in self.presences if key != self.key and not self.has_left(key)]
@@ -100,9 +194,6 @@ class Membership:
         if len(vanished) > 1:
             return "offline"
         return "unsure" if self.member(vanished[0]) else "online"
-
-    def had_older_caller(self, now: float) -> bool:
-        return any(p.older_caller and self.is_here(key, now) for key, p in self.presences.items())
 
     def host_of(self, key: str) -> str | None:
         if self.lobby and (key == self.key or key not in self.presences):
@@ -136,7 +227,8 @@ class Membership:
     def is_news(self, link: str, message: Presence | Lobby) -> bool:
         """Whether to take a message, should its signature hold."""
         author = message.author
-        held = (self.presences if isinstance(message, Presence) else self.lobbies).get(author)
+        latest = self.presences if isinstance(message, Presence) else self.lobbies
+        held = latest.get(author)
         if held and message.count <= held.count:
             return False
         if isinstance(message, Lobby):
@@ -161,14 +253,21 @@ class Membership:
         if not held or (held.settings, held.members) != (message.settings, message.members):
             check_table(message.settings, message.members)
         self.lobbies[message.author] = message
-        if self.lobby is None or self.lobby.author == message.author:
+        if self.host in (None, message.author) and not self._removes_a_voter(message, now):
             self.follow(message, now)
 
     def follow(self, lobby: Lobby, now: float) -> None:
-        if self.lobby and self.lobby.author != lobby.author:
+        if self.host != lobby.author:
             self._settled.clear()
-        self.lobby = self.lobbies[lobby.author] = lobby
+            self._voted_at.clear()
+        self.lobby = lobby
+        self.lobbies[lobby.author] = lobby
         self._timers.watch(self.listed, now)
+
+    def note_deal(self, start: Start) -> None:
+        self._voted_at.clear()
+        for key in (start.author, *(peer.key for peer in start.peers)):
+            self._heirs_at_last_deal_with[key] = self.heirs
 
     def wake(self, now: float) -> None:
         self._timers.restart(now)
@@ -179,14 +278,22 @@ class Membership:
         kept = {self.key, *keep, *self.listed, *self.possible_hosts()}
         for key in self.presences.keys() - kept:
             if now - self._timers.heard_at(key) >= limits.SILENCE_SECONDS:
-                del self.presences[key], self._back_at[key]
+                del self.presences[key]
+                del self._back_at[key]
                 self._settled.discard(key)
         self._timers.keep({*kept, *self.presences})
         self.lobbies = {key: lobby for key, lobby in self.lobbies.items() if key in kept}
 
+    def _removes_a_voter(self, lobby: Lobby, now: float) -> bool:
+        """Such a lobby is not followed while the vote is recent. The host sends it again."""
+        kept = {member.key for member in lobby.members}.intersection(lobby.heirs)
+        kept -= {refusal.key for refusal in lobby.refused}
+        return any(self.is_safe_from_removal(key, now) for key in self._voted_at.keys() - kept)
+
     def _hear(self, presence: Presence, now: float) -> None:
-        key, before = presence.author, self.presences.get(presence.author)
-        if presence.proposal and presence.proposal != (before and before.proposal):
+        key = presence.author
+        before = self.presences.get(key)
+        if presence.proposal and not (before and before.proposal == presence.proposal):
             try:
                 check_rules(presence.proposal)
             except BadRules as error:
@@ -195,10 +302,13 @@ class Membership:
             self._back_at[key] = now
             self._settled.discard(key)
         self.presences[key] = presence
+        if key in self.heirs and presence.votes_against == self.host and self.member(key):
+            self._voted_at.setdefault(key, now)
         # What comes just after an absence may be old, and passed on by somebody else.
         is_fresh = now - self._back_at[key] >= limits.SILENCE_SECONDS
         if is_fresh and self.lobby and presence.host == self.lobby.author:
             self._settled.add(key)
         others = [other for other in self.listed if other != self.key]
-        if outage := self._timers.hear(key, now, others, enough=1):
+        outage = self._timers.hear(key, now, others, enough=1)
+        if outage:
             self._timers.excuse(outage, now)

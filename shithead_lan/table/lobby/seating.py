@@ -7,28 +7,35 @@ import msgspec
 from shithead_lan import limits
 from shithead_lan.game.cards import MOST_SEATS
 from shithead_lan.table.lobby.membership import Membership
-from shithead_lan.table.wire import codec
-from shithead_lan.table.wire.messages import (
-    Lobby,
-    Member,
-    Presence,
-    ProtocolVersion,
-    Refusal,
-    Settings,
-)
+from shithead_lan.table.wire.messages import Lobby, Member, Presence, Refusal, Settings
 
 
 def first_lobby(
     table: str,
     host: str,
     settings: Settings,
-    protocol: ProtocolVersion,
-    starts_at: int | None,
-    last_game: int | None,
+    _protocol: int = 3,
+    starts_at: int | None = None,
+    last_game: int | None = None,
+    *,
+    evening: int = 0,
+    match_length: int | None = None,
 ) -> Lobby:
     """It has no heirs, so until a game has begun the table closes if its host leaves."""
     return Lobby(
-        table, 0, settings, (), (), (), starts_at, last_game, 0, None, protocol, author=host
+        table=table,
+        count=0,
+        settings=settings,
+        members=(),
+        refused=(),
+        heirs=(),
+        starts_at=starts_at,
+        last_game=last_game,
+        number=0,
+        game=None,
+        protocol=2,
+        evening=evening,
+        author=host,
     )
 
 
@@ -44,7 +51,9 @@ def capacity(lobby: Lobby) -> int:
     return lobby.starts_at or MOST_SEATS
 
 
-def reseated(membership: Membership, playing: Collection[str], now: float) -> Lobby:
+def reseated(
+    membership: Membership, playing: Collection[str], approved: Collection[str], now: float
+) -> Lobby:
     """The lobby with leavers gone and newcomers let in or refused. `playing` keep their places."""
     lobby = membership.lobby
     assert lobby
@@ -62,21 +71,22 @@ def reseated(membership: Membership, playing: Collection[str], now: float) -> Lo
             continue
         refused.pop(key, None)
         refusal = refusal_for(presence, lobby, members.values())
-        if refusal is None:
-            members[key] = Member(key, presence.name, presence.seats)
-        elif key not in members:
+        if refusal and key not in members:
             refused[key] = refusal
+        elif not refusal and (key in approved or not membership.needs_approval(key)):
+            members[key] = Member(key, presence.name, presence.seats)
     return msgspec.structs.replace(
         lobby, members=tuple(members.values()), refused=_latest(refused.values())
     )
 
 
 def without(lobby: Lobby, key: str) -> Lobby:
+    refused = [refusal for refusal in lobby.refused if refusal.key != key]
     return msgspec.structs.replace(
         lobby,
         members=tuple(member for member in lobby.members if member.key != key),
         heirs=tuple(heir for heir in lobby.heirs if heir != key),
-        refused=_latest([*lobby.refused, Refusal(key, 0, "removed")]),
+        refused=_latest([*refused, Refusal(key, 0, "removed")]),
     )
 
 
@@ -95,17 +105,14 @@ def ready_members(membership: Membership, used: Collection[str], now: float) -> 
 
     A presence whose nonce has been `used` was meant for the game before.
     """
-    assert membership.lobby
-    settings = codec.digest(membership.lobby.settings)
     return [
         member
         for member in membership.members
-        if (presence := membership.presences.get(member.key))
+        if member.seats
         and membership.is_here(member.key, now)
-        and member.seats
-        and presence.nonce not in used
-        and presence.host == membership.lobby.author
-        and (presence.ready, presence.seats) == (settings, member.seats)
+        and membership.is_ready(member.key)
+        and membership.presences[member.key].nonce not in used
+        and membership.presences[member.key].seats == member.seats
     ]
 
 
@@ -114,7 +121,8 @@ def refusal_for(presence: Presence, lobby: Lobby, members: Iterable[Member]) -> 
     others = [member for member in members if member.key != presence.author]
     if presence.seats and seat_count(others) + len(presence.seats) > capacity(lobby):
         return Refusal(presence.author, presence.count, "no_seat")
-    if not presence.seats and sum(not member.seats for member in others) >= limits.SPECTATORS:
+    spectators = [member for member in others if not member.seats]
+    if not presence.seats and len(spectators) >= limits.SPECTATORS:
         return Refusal(presence.author, presence.count, "no_room")
     return None
 

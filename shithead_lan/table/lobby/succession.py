@@ -1,8 +1,9 @@
 """Decides who hosts: after the host goes, after a vote, and when two parts of a table meet.
 
 A guest keeps its host for as long as that one is here and hosting. So a merge is settled between
-the two hosts alone, and the guests of the one that gives way go with it. Both rank the claims by
-the same list of heirs, to which a host only ever adds. See protocol/lobby.md, "A new host".
+the two hosts alone, and the guests of the one that gives way go with it. Both count the same heirs,
+those that the table had before it split, so exactly one of them gives way. See protocol/lobby.md,
+"A new host".
 """
 
 from typing import NamedTuple
@@ -13,15 +14,12 @@ from shithead_lan.table.lobby.game_status import GameStatus
 from shithead_lan.table.lobby.membership import Membership
 
 
-class Ousting(NamedTuple):
-    """The people who have voted against a host, of an `electorate` that includes that host."""
+class HostVoteCount(NamedTuple):
+    """The `voters` against a host, among the `people` who have a say. All are keys."""
 
     voters: list[str]
-    electorate: int
-
-    @property
-    def needed(self) -> int:
-        return self.electorate // 2 + 1
+    people: list[str]
+    needed: int
 
     @property
     def is_carried(self) -> bool:
@@ -30,44 +28,67 @@ class Ousting(NamedTuple):
 
 def people(membership: Membership) -> list[str]:
     """Those with a say in who hosts: heirs with a person in a seat. Fresh keys are free."""
-    heirs = membership.lobby.heirs if membership.lobby else ()
     seated = {m.key for m in membership.members if any(seat.bot is None for seat in m.seats)}
-    return [key for key in heirs if key in seated]
+    return [key for key in membership.heirs if key in seated]
 
 
-def ousting(membership: Membership, host: str, now: float) -> Ousting:
+def host_vote(membership: Membership, host: str, now: float) -> HostVoteCount:
     electorate = people(membership)
-    here = [
-        key for key in electorate if key in membership.presences and membership.is_here(key, now)
-    ]
-    voters = [key for key in here if membership.presences[key].ousts == host]
-    return Ousting(voters, len({host, *electorate}))
+    heard = [key for key in electorate if key in membership.presences]
+    here = [key for key in heard if membership.is_here(key, now)]
+    voters = [key for key in here if membership.presences[key].votes_against == host]
+    return HostVoteCount(voters, electorate, needed=len({host, *electorate}) // 2 + 1)
+
+
+ousting = host_vote
 
 
 def change_of_host(membership: Membership, games: GameStatus, now: float) -> HostChanged | None:
     """The host that this peer should follow from now on, which may be itself."""
     assert membership.lobby
     host = membership.lobby.author
-    claims = [key for key in membership.possible_hosts() if _claims(membership, key, now)]
+    rivals = _rivals(membership, now)
     why = _why_host_is_lost(membership, now)
-    if membership.hosting and why is None:
-        # A host stays with its game, unless the rival is at the same one.
-        free = [k for k in claims if not games.is_playing or membership.lobbies[k].game == games.id]
-        rival = next((key for key in free if _outranks_me(membership, key, now)), None)
-        return HostChanged(host, rival, "merged") if rival else None
     if why is None:
-        return None
-    heirs = [key for key in membership.lobby.heirs if membership.is_here(key, now)]
-    if claims:
+        winner = _winning_rival(membership, rivals, games, now) if membership.hosting else None
+        return HostChanged(host, winner, "merged") if winner else None
+    heirs = [key for key in membership.heirs if membership.is_here(key, now)]
+    if rivals:
         followed = [membership.host_of(key) for key in heirs]
-        best = max(claims, key=lambda key: (key == membership.host_of(host), followed.count(key)))
+        best = max(rivals, key=lambda key: (key == membership.host_of(host), followed.count(key)))
         return HostChanged(host, best, why)
-    if why == "silent" and (membership.is_held(host, now) or host in games.stayers):
-        return None
-    if why == "voted_out":
-        heirs = ousting(membership, host, now).voters
-    is_my_turn = heirs[:1] == [membership.key] and not membership.hosting
-    return HostChanged(host, membership.key, why) if is_my_turn else None
+    if why == "silent":
+        # One who hears nobody is probably the one who is offline, and is asked: `can_host_alone`.
+        if _is_awaited(membership, games, now) or not membership.hears_anybody(now):
+            return None
+    elif why == "voted_out":
+        heirs = host_vote(membership, host, now).voters
+    successor = min(heirs, key=membership.is_sitting_out, default=None)
+    if successor == membership.key and not membership.hosting:
+        return HostChanged(host, membership.key, why)
+    return None
+
+
+def can_host_alone(membership: Membership, games: GameStatus, now: float) -> bool:
+    """Whether this peer would have taken over from a silent host, but that it hears nobody."""
+    return (
+        membership.key in membership.heirs
+        and not games.is_playing
+        and _why_host_is_lost(membership, now) == "silent"
+        and not _is_awaited(membership, games, now)
+        and not membership.hears_anybody(now)
+    )
+
+
+def busy_elsewhere(membership: Membership, now: float) -> list[str]:
+    """The keys of those who are at another host's game, whose end a merge has to wait for."""
+    keys = []
+    for rival in _rivals(membership, now):
+        lobby = membership.lobbies[rival]
+        if lobby.game and membership.lobby and lobby.game != membership.lobby.game:
+            seated = [member.key for member in lobby.members if member.seats]
+            keys += [key for key in seated if membership.host_of(key) == rival]
+    return keys
 
 
 def _why_host_is_lost(membership: Membership, now: float) -> HostChange | None:
@@ -75,32 +96,53 @@ def _why_host_is_lost(membership: Membership, now: float) -> HostChange | None:
     host = membership.lobby.author
     if membership.has_left(host):
         return "left"
-    if ousting(membership, host, now).is_carried:
+    if host_vote(membership, host, now).is_carried:
         return "voted_out"
     if membership.is_here(host, now):
         return None if membership.host_of(host) in (host, None) else "merged"
     return "silent" if now - membership.silent_since(host) >= limits.SILENCE_SECONDS else None
 
 
-def _claims(membership: Membership, key: str, now: float) -> bool:
+def _is_awaited(membership: Membership, games: GameStatus, now: float) -> bool:
+    """Whether a silent host's place is still held, in the lobby or in the game."""
     assert membership.lobby
-    return (
-        key not in (membership.key, membership.lobby.author)
+    host = membership.lobby.author
+    return membership.is_held(host, now) or host in games.stayers
+
+
+def _rivals(membership: Membership, now: float) -> list[str]:
+    """The others who claim the host's job, the senior first."""
+    return [
+        key
+        for key in membership.possible_hosts()
+        if key not in (membership.key, membership.host)
         and key in membership.lobbies
         and membership.is_here(key, now)
         and membership.host_of(key) == key
-        and not ousting(membership, key, now).is_carried
-    )
+        and not host_vote(membership, key, now).is_carried
+    ]
+
+
+def _winning_rival(
+    membership: Membership, rivals: list[str], games: GameStatus, now: float
+) -> str | None:
+    for rival in rivals:
+        # A host stays with its game, unless the rival is at the same one.
+        is_free = not games.is_playing or membership.lobbies[rival].game == games.id
+        if is_free and _outranks_me(membership, rival, now):
+            return rival
+    return None
 
 
 def _outranks_me(membership: Membership, rival: str, now: float) -> bool:
-    """The larger following wins, among the heirs that the senior claimant lists, then seniority."""
-    assert membership.lobby
+    """The larger following among the heirs that both know wins, and then seniority."""
+    electorate = {*membership.heirs_shared_with(rival), membership.key, rival}
+    followed = [membership.host_of(key) for key in electorate if membership.is_here(key, now)]
+    theirs = followed.count(rival)
+    mine = followed.count(membership.key)
+    if theirs != mine:
+        return theirs > mine
     order = membership.possible_hosts()
     is_senior = order.index(rival) < order.index(membership.key)
     # One who has been here all along is not another part of the table, and needs a majority.
-    is_senior &= not membership.has_been_with_us(rival)
-    heirs = membership.lobbies[rival].heirs if is_senior else membership.lobby.heirs
-    here = {key for key in (*heirs, membership.key, rival) if membership.is_here(key, now)}
-    followed = [membership.host_of(key) for key in here]
-    return followed.count(rival) + is_senior > followed.count(membership.key)
+    return is_senior and not membership.has_been_with_us(rival)

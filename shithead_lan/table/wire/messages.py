@@ -12,10 +12,15 @@ from shithead_lan.table.wire.steps import Signature, Step
 from shithead_lan.table_id import TableId
 from shithead_lan.text import is_tidy
 
-ProtocolVersion: TypeAlias = Literal[1, 2]
+# So many of those who have played at a table are remembered in its lobby.
+PLAYERS_A_TABLE = 128
+
+# Peers speak only the latest. Stored games and lobbies have the version that they were signed in.
+ProtocolVersion: TypeAlias = Literal[1, 2, 3]
 Key: TypeAlias = Annotated[str, Meta(pattern="^[0-9a-f]{64}$", max_length=64)]
 Hash: TypeAlias = Key
 Count: TypeAlias = Annotated[int, Meta(ge=0, lt=2**53)]
+UnixTime: TypeAlias = Annotated[int, Meta(ge=0, lt=2**35)]
 PeerNumber: TypeAlias = Annotated[int, Meta(ge=0, lt=MOST_SEATS)]
 Peers: TypeAlias = Annotated[tuple[PeerNumber, ...], Meta(max_length=MOST_SEATS)]
 HoldKind: TypeAlias = Literal["pause", "wait"]
@@ -171,8 +176,7 @@ class Presence(Signed, frozen=True, tag="presence"):
     """A peer's word on itself, once a second.
 
     `ready` is the hash of the settings that it is ready to play under, and `games` are the games
-    that it can answer for. From version 2: it `ousts` a host by its vote, has a `proposal` for the
-    rules, and has lately had an `older_caller`.
+    that it can answer for. It `votes_against` a host, and has a `proposal` for the rules.
     """
 
     table: TableId
@@ -188,9 +192,8 @@ class Presence(Signed, frozen=True, tag="presence"):
     ready: Hash | None
     games: Annotated[tuple[Hash, ...], Meta(max_length=2)]
     leaving: bool
-    ousts: Key | None = None
+    votes_against: Key | None = None
     proposal: Rules | None = None
-    older_caller: bool = False
 
     def __post_init__(self) -> None:
         _check_text(self.name, limits.NAME_CHARACTERS)
@@ -214,7 +217,8 @@ class Match(_Part, frozen=True):
 class Lobby(Signed, frozen=True, tag="lobby"):
     """The host's word on the table. `heirs` take the host's job over, in this order.
 
-    From version 2: the host is `starting` a game, and has `declined` proposals with these hashes.
+    The host is `starting` a game, and has `declined` proposals with these hashes. `evening` is the
+    Unix time at which the table was opened, and `players` have been dealt in on any evening.
     """
 
     table: TableId
@@ -232,6 +236,8 @@ class Lobby(Signed, frozen=True, tag="lobby"):
     hints: bool = True
     starting: bool = False
     declined: Annotated[tuple[Hash, ...], Meta(max_length=MOST_SEATS)] = ()
+    evening: UnixTime = 0
+    players: Annotated[tuple[Key, ...], Meta(max_length=PLAYERS_A_TABLE)] = ()
 
     @property
     def match_in_force(self) -> Match | None:

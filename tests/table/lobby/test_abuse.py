@@ -14,7 +14,6 @@ from tests.support.memory_computer import TABLE
 from tests.support.memory_lan import (
     QUICK_RULES,
     after_a_game,
-    again,
     hosts,
     mid_game,
     stop_thinking,
@@ -106,7 +105,7 @@ def usurp(lan, thief, **claims):
     thief.asleep = True
     for n in range(5):
         lan.forge(thief, lobby, author=thief.key, count=2**50 + n, **claims)
-        lan.forge(thief, presence, host=thief.key, ousts=lobby.author, count=2**50 + n)
+        lan.forge(thief, presence, host=thief.key, votes_against=lobby.author, count=2**50 + n)
         lan.run(1)
 
 
@@ -138,22 +137,3 @@ def test_an_earlier_host_who_has_settled_as_a_guest_cannot_take_the_table_back(l
     lan.run(limits.SILENCE_SECONDS + 4)
     usurp(lan, ann, heirs=(ann.key,))
     assert hosts(bo, cy) == {bo.key}
-
-
-def test_a_note_of_version_2_is_not_passed_on_at_a_version_1_table(lan):
-    ann, bo, cy = lan.host("Ann", protocol=1), lan.computer("Bo"), lan.computer("Cy")
-    lan.split([bo], [cy])
-    bo.open(), cy.open()
-    lan.run(2.1)
-    lan.forge(bo, presence_of(bo), count=2**50, older_caller=True)
-    lan.run(0.1)
-    assert ann.table.membership.presences[bo.key].older_caller
-    assert not cy.table.membership.presences[bo.key].older_caller
-
-
-def test_a_hold_in_a_version_1_game_is_junk(lan):
-    ann, bo = mid_game(lan, "Ann", "Bo", protocol=1)
-    lan.forge(bo, bo.game.detector.heartbeats[1], count=2**50, holds=1, hold="pause")
-    assert [hang_up.misbehaved for hang_up in ann.hung_up_on] == [True]
-    again(ann)
-    assert ann.snapshot.hold is None

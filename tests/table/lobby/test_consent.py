@@ -53,6 +53,7 @@ def test_a_crowd_cannot_push_a_removal_off_the_list(lan):
     ann.send(Remove(1))
     ann.table.change_lobby(lan.now, starts_at=2)
     lan.join("Di").thinking = True
+    ann.table.answer_newcomer(True, lan.now)
     for number in range(limits.REFUSALS + 1):
         lan.join(f"Fan {number}")
         lan.run(0.1)
