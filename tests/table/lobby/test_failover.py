@@ -96,7 +96,9 @@ def test_an_heir_does_not_count_on_from_the_last_host(lan):
 def test_two_hosts_become_one_by_following_and_then_by_heir_order(lan, side, winner):
     people = after_a_game(lan, "Ann", "Bo", "Cy", "Di")
     lan.split(people[:side], seconds=GRACE + 4)
-    lan.run(GRACE + 3)
+    lan.run(GRACE + 2)
+    people[side].table.host_alone(lan.now)
+    lan.run(1)
     assert hosts(*people) == {people[0].key, people[side].key}
     lan.run(5)
     again(*people)
@@ -129,6 +131,7 @@ def test_a_returning_host_goes_on_from_the_games_that_a_lone_heir_has_played(lan
     ann, bo = after_a_game(lan, "Ann", "Bo")
     lan.split([ann], [bo, cy := lan.computer("Cy")])
     lan.run(GRACE + 2)
+    bo.table.host_alone(lan.now)
     cy.open()
     lan.run(4)
     again(bo)
