@@ -36,7 +36,9 @@ class Signer:
         self.key = private_key.public_key().public_bytes_raw().hex()
 
     def sign(self, message: _Signed) -> _Signed:
-        return msgspec.structs.replace(message, sig=self.private_key.sign(_body(message)).hex())
+        return msgspec.structs.replace(
+            message, sig=self.private_key.sign(signed_bytes(message)).hex()
+        )
 
 
 def encode(message: Any) -> bytes:
@@ -70,11 +72,11 @@ def _once(pairs: list[tuple[str, object]]) -> dict[str, object]:
 
 def digest(message: msgspec.Struct) -> str:
     """The hash of a message, without its signature."""
-    return hashlib.sha256(_body(message)).hexdigest()
+    return hashlib.sha256(signed_bytes(message)).hexdigest()
 
 
 def check_signature(message: Signed, protocol: int = 2) -> None:
-    if not is_signed(message.author, message.sig, _body(message), protocol=protocol):
+    if not is_signed(message.author, message.sig, signed_bytes(message), protocol=protocol):
         raise InvalidMessage("the signature is wrong")
 
 
@@ -121,7 +123,7 @@ def _verifies_in_version_1(key: str, signature: str, body: bytes) -> bool:
     return True
 
 
-def _body(message: msgspec.Struct) -> bytes:
+def signed_bytes(message: msgspec.Struct) -> bytes:
     if isinstance(message, Signed):
         message = msgspec.structs.replace(message, sig="")
     return encode(message)

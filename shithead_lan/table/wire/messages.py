@@ -8,7 +8,7 @@ from msgspec import Meta
 from shithead_lan import limits
 from shithead_lan.game.rules.model import Rules
 from shithead_lan.limits import MOST_SEATS
-from shithead_lan.table.wire.steps import Signature, Step
+from shithead_lan.table.wire.steps import Outcome, Signature, Step
 from shithead_lan.table_id import TableId
 from shithead_lan.text import is_tidy
 
@@ -111,7 +111,8 @@ class Heartbeat(Signed, frozen=True, tag="heartbeat"):
 
     From version 2: its author has asked for so many `holds`, the latest of which may stand as
     `hold`, and votes that those in `ends`, each a peer and its number, should end. Its timers are
-    `held` by somebody's.
+    `held` by somebody's. From version 3: it has waited `waited_ms` for the entry after `head`, and
+    the holds have `held_ms` left.
     """
 
     game: Hash
@@ -124,6 +125,8 @@ class Heartbeat(Signed, frozen=True, tag="heartbeat"):
     hold: HoldKind | None = None
     ends: Annotated[tuple[tuple[PeerNumber, HoldNumber], ...], Meta(max_length=MOST_SEATS)] = ()
     held: bool = False
+    waited_ms: Count = 0
+    held_ms: Count = 0
 
     def __post_init__(self) -> None:
         if self.hold and not self.holds:
@@ -131,8 +134,21 @@ class Heartbeat(Signed, frozen=True, tag="heartbeat"):
 
 
 class Goodbye(Signed, frozen=True, tag="goodbye"):
+    """It is a `forfeit` if it is said after all the commits and before its author's `show`."""
+
     game: Hash
     head: Hash
+    forfeit: bool = False
+
+
+class SignedResult(_Part, frozen=True, tag="result"):
+    """A game's outcome with its proof. `signatures` has a place for each peer, in order."""
+
+    start: Start
+    commits: Annotated[tuple[Entry, ...], Meta(max_length=MOST_SEATS)]
+    outcome: Outcome
+    signatures: Annotated[tuple[Signature | None, ...], Meta(max_length=MOST_SEATS)]
+    forfeits: Annotated[tuple[Goodbye, ...], Meta(max_length=MOST_SEATS)]
 
 
 class Freeze(Signed, frozen=True, tag="freeze"):
