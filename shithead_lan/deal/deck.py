@@ -69,7 +69,7 @@ class Deck:
 
     def __init__(self, size: int, peers: int, epoch: bytes) -> None:
         self.size = size
-        self.stayers = tuple(range(peers))
+        self.remaining = tuple(range(peers))
         self.slots: dict[int, Slot] = {}
         self.lost = tuple(range(size))
         self.opened: dict[int, int] = {}  # slot to card
@@ -85,10 +85,17 @@ class Deck:
 
     def copy(self) -> "Deck":
         deck = copy.copy(self)
-        deck.slots, deck.opened = dict(self.slots), dict(self.opened)
-        deck.routes, deck.keys = dict(self.routes), dict(self.keys)
-        deck.arrivals, deck.newly_opened = [], []
+        deck.slots = dict(self.slots)
+        deck.opened = dict(self.opened)
+        deck.routes = dict(self.routes)
+        deck.keys = dict(self.keys)
+        deck.arrivals = []
+        deck.newly_opened = []
         return deck
+
+    @property
+    def stayers(self) -> tuple[int, ...]:
+        return self.remaining
 
     def send(self, slots: Iterable[int], to: int) -> None:
         """Route slots to a peer, or to EVERYBODY, after any journey that they are already on."""
@@ -111,12 +118,14 @@ class Deck:
 
     def drop(self, peers: frozenset[int], epoch: bytes) -> None:
         """Go on without some peers. Every slot under one of their locks must be dealt again."""
-        self.stayers = tuple(peer for peer in self.stayers if peer not in peers)
-        self.epoch, self.redeal = epoch, None
+        self.remaining = tuple(peer for peer in self.remaining if peer not in peers)
+        self.epoch = epoch
+        self.redeal = None
         lost = {slot for slot, held in self.slots.items() if not peers.isdisjoint(held.locks)}
         self.slots = {slot: held for slot, held in self.slots.items() if slot not in lost}
         self.lost = tuple(sorted(lost.union(self.lost)))
-        routes, self.routes = self.routes, {}
+        routes = self.routes
+        self.routes = {}
         for slot, route in routes.items():
             for to in route:
                 if to not in peers:
@@ -133,7 +142,8 @@ class Deck:
             peer = min(to for _, to in unlocked)
             return DeckStep("lock", peer, tuple(slot for slot, to in unlocked if to == peer))
         for peer in unlock_order if moving else ():
-            if slots := tuple(s for s, to in moving if to != peer and peer in self.slots[s].locks):
+            slots = tuple(s for s, to in moving if to != peer and peer in self.slots[s].locks)
+            if slots:
                 return DeckStep("unlock", peer, slots)
         if not self.lost:
             return None
@@ -146,7 +156,7 @@ class Deck:
     @property
     def to_shuffle(self) -> tuple[int, ...]:
         """The peers that have yet to shuffle in this epoch, while slots are lost."""
-        return self.redeal.to_shuffle if self.redeal else self.stayers
+        return self.redeal.to_shuffle if self.redeal else self.remaining
 
     def shuffle_so_far(self) -> Redeal:
         """Before the first shuffle, every slot that is left is a hand card with only one lock."""
@@ -156,7 +166,7 @@ class Deck:
         return Redeal(
             cards=tuple(card_point(card) for card in range(self.size) if card not in seen),
             copies={slot: self.slots[slot].point for slot in sorted(self.slots)},
-            to_shuffle=self.stayers,
+            to_shuffle=self.remaining,
         )
 
     def held_by(self, peer: int, slots: Iterable[int]) -> tuple[int, ...]:
@@ -185,7 +195,8 @@ class Deck:
         self, context: Context, peer: int, key: str, cards: Sequence[str], proof: str, kept: Proven
     ) -> None:
         before = self.shuffle_so_far()
-        public, after = group.decode_point(key), tuple(group.claimed_points(cards))
+        public = group.decode_point(key)
+        after = tuple(group.claimed_points(cards))
         verify_shuffle(context, public, before.cards, after, proof)
         copies = _check_locking(context, public, list(before.copies.values()), kept)
         self.keys[peer, self.epoch] = public
@@ -242,8 +253,11 @@ class Deck:
         if redeal.to_shuffle or redeal.copies:
             return
         # Cards beyond the lost slots are the leavers' share, and are set aside.
-        locks = dict.fromkeys(self.stayers, self.epoch)
-        lost, self.lost, self.redeal, self.dealt_epoch = self.lost, (), None, self.epoch
+        locks = dict.fromkeys(self.remaining, self.epoch)
+        lost = self.lost
+        self.lost = ()
+        self.redeal = None
+        self.dealt_epoch = self.epoch
         for slot, point in zip(lost, redeal.cards[: len(lost)], strict=True):
             self.slots[slot] = Slot(point, locks)
             self._arrive(slot)

@@ -32,7 +32,9 @@ class PrivateDeck:
     """Makes one peer's steps on a `Deck`, with their proofs. No call changes a later one."""
 
     def __init__(self, seed: bytes, game: bytes, peer: int) -> None:
-        self._seed, self._game, self._peer = seed, game, peer
+        self._seed = seed
+        self._game = game
+        self._peer = peer
         self._keys: dict[bytes, EpochKey] = {}
 
     def key(self, epoch: bytes) -> EpochKey:
@@ -97,7 +99,8 @@ class PrivateDeck:
     def _shuffled(
         self, context: Context, deck: Deck, before: tuple[Point, ...], ahead: Ahead
     ) -> Shuffled:
-        source, key = (context, deck.epoch, before), self.key(deck.epoch)
+        source = (context, deck.epoch, before)
+        key = self.key(deck.epoch)
         if isinstance(ahead, Shuffled) and ahead[:3] == source:
             return ahead
         if not (isinstance(ahead, Prepared) and ahead.is_for(key, len(before))):
@@ -110,7 +113,8 @@ class PrivateDeck:
         bare = list(locked)
         proofs = []
         for epoch, places in deck.epochs_of(self._peer, slots).items():
-            key, before = self.key(epoch), [locked[place] for place in places]
+            key = self.key(epoch)
+            before = [locked[place] for place in places]
             after = group.multiply_each(group.invert(key.secret), before)
             proofs.append(prove_lock(context, key, after, before))
             for place, point in zip(places, after, strict=True):

@@ -61,11 +61,13 @@ class Prepared:
 
     def __init__(self, key: EpochKey, n: int) -> None:
         g, _, hs = _generators(n)
-        self.key, self.permutation = key, key.permutation(n)
-        self.r, self.r_links = _random_scalars(n), _random_scalars(n)
-        self.w = w = _Scalars.from_list(_random_scalars(2 * n + 4))
+        self.key = key
+        self.permutation = key.permutation(n)
+        self.r = _random_scalars(n)
+        self.r_links = _random_scalars(n)
+        self.w = _Scalars.from_list(_random_scalars(2 * n + 4))
         self.c = _commit_to_permutation(self.permutation, self.r)
-        self.t3 = group.fold([w.weighted, *w.weights], [g, *hs])
+        self.t3 = group.fold([self.w.weighted, *self.w.weights], [g, *hs])
 
     def is_for(self, key: EpochKey, n: int) -> bool:
         return (self.key.public, len(self.permutation)) == (key.public, n)
@@ -121,14 +123,19 @@ def _verify(
 def _prove(
     context: Context, prepared: Prepared, before: Sequence[Point], after: Sequence[Point]
 ) -> _Proof:
-    key, r, r_links, c, w = prepared.key, prepared.r, prepared.r_links, prepared.c, prepared.w
+    key = prepared.key
+    r = prepared.r
+    r_links = prepared.r_links
+    c = prepared.c
+    w = prepared.w
     statement = _statement(context, key.public, before, after, c)
     u = transcript.weights(statement, len(before))
     u_permuted = [u[place] for place in prepared.permutation]
     chain = _open_chain(r_links, u_permuted)
     r_weighted = sum(rj * uj for rj, uj in zip(r, u, strict=True))
     x = _Scalars(sum(r), chain[-1][0], r_weighted, key.secret, r_links, u_permuted)
-    d, t = _commit_to_each(chain[1:]), _commit_to_masks(x, w, prepared.t3, after)
+    d = _commit_to_each(chain[1:])
+    t = _commit_to_masks(x, w, prepared.t3, after)
     e = _challenge(statement, d, t, _commit_to_link_masks(chain, w))
     s = [mask - e * secret for mask, secret in zip(w.to_list(), x.to_list(), strict=True)]
     return _Proof(c, d, e, _Scalars.from_list(s))

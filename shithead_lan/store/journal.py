@@ -5,12 +5,13 @@ The file is only ever added to, is for its owner alone, and goes when the game i
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, NamedTuple
 
 import msgspec
 
 from shithead_lan.store import files
 from shithead_lan.store.identity import is_in_use
+from shithead_lan.table.log.versions import VERSIONS
 from shithead_lan.table.replica.writer import Secrets
 from shithead_lan.table.wire import codec
 from shithead_lan.table.wire.messages import (
@@ -20,11 +21,11 @@ from shithead_lan.table.wire.messages import (
     Goodbye,
     Lobby,
     Member,
+    ProtocolVersion,
     Start,
     Vote,
 )
 
-_VERSION = 2
 _RESUMED = b'{"type":"resumed"}'
 
 
@@ -43,7 +44,7 @@ class Opening(msgspec.Struct, frozen=True, tag="journal"):
     `version` is that of the game's peer protocol.
     """
 
-    version: Literal[1, 2]
+    version: ProtocolVersion
     identity: Annotated[int, msgspec.Meta(ge=1)]
     key: str
     secrets: Secrets
@@ -109,7 +110,8 @@ def resumable_games(warn: Callable[[str], None], own: int | None = None) -> list
     found = []
     for path in files.listing(_folder()):
         try:
-            if opening := files.read(path, Opening, first_line=True, version=_VERSION):
+            opening = files.read(path, Opening, first_line=True, version=max(VERSIONS))
+            if opening:
                 found.append(SavedGame(path, opening))
         except files.Unusable as unusable:
             warn(files.skipped(files.shown(path), unusable))

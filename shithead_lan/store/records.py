@@ -1,18 +1,23 @@
 """Records on disk: one file for each game."""
 
 import codecs
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO
 
 from shithead_lan import limits
 from shithead_lan.errors import Failure
+from shithead_lan.game.replay import Replay
 from shithead_lan.store import files
+from shithead_lan.store.arena_games import is_open_game, read_open_game
 from shithead_lan.table.log.log import Log
 from shithead_lan.table.log.node import Node
-from shithead_lan.table.log.record import READABLE_VERSIONS, BadRecord, record_lines
+from shithead_lan.table.log.record import BadRecord, check_record, record_lines
+from shithead_lan.table.log.replay import replay_of
+from shithead_lan.table.log.versions import VERSIONS
 
 _ID_CHARACTERS = 12
 
@@ -43,6 +48,31 @@ def records_of(games: Iterable[str]) -> list[Path | None]:
     finished = sorted(path for path in files.listing(_folder()) if "unfinished" not in path.name)
     by_id = {part: path for path in finished for part in path.stem.split("-")}
     return [by_id.get(game[:_ID_CHARACTERS]) for game in games]
+
+
+def read_replay(path: Path, warn: Callable[[str], None]) -> Replay:
+    """The game in a record, or in a file that the arena saved. Raises Failure."""
+    try:
+        is_from_the_arena, lines = open_game_file(path)
+        if is_from_the_arena:
+            return read_open_game(path, lines)
+        log, head = check_record(lines, finished=False)
+    except BadRecord as bad:
+        raise not_genuine(path, bad) from None
+    if head.state.due is not None:
+        warn("This record stops before its game is over. Another player may have all of it.")
+    return replay_of(log, head)
+
+
+def open_game_file(path: Path) -> tuple[bool, Iterator[bytes]]:
+    """Whether the arena saved it, and its lines. It is opened once, as it may be a pipe."""
+    lines = read_lines(path)
+    first = list(islice(lines, 1))
+    return any(map(is_open_game, first)), chain(first, lines)
+
+
+def not_genuine(path: Path, bad: BadRecord) -> Failure:
+    return Failure(f"{files.shown(path)} fails at {bad}. Ask another player for their copy.")
 
 
 def read_lines(path: Path) -> Iterator[bytes]:
@@ -76,7 +106,7 @@ def _checked_opening(line: bytes) -> bytes:
     if line.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise BadRecord(1, "it was saved as UTF-16, and a record is UTF-8")
     line = line.removeprefix(codecs.BOM_UTF8)
-    files.refuse_later_version(line, max(READABLE_VERSIONS))
+    files.refuse_later_version(line, max(VERSIONS))
     return line
 
 

@@ -3,10 +3,11 @@
 from collections import deque
 from collections.abc import Callable, Iterable
 from enum import Enum, auto
+from functools import partial
 from typing import Literal, NamedTuple, TypeAlias
 
 from shithead_lan import limits
-from shithead_lan.table.effects import Compute, Effect, Send
+from shithead_lan.table.effects import Effect, Send
 from shithead_lan.table.lobby.client import LobbyClient
 from shithead_lan.table.lobby.game_status import GameStatus
 from shithead_lan.table.replica.proof_queue import ProofQueue
@@ -61,21 +62,21 @@ class GameManager:
         self.current: Replica | None = None
         # The game before stays, to answer whoever is behind or comes back.
         self.previous: Replica | None = None
-        self._signer, self._client, self._membership = signer, client, client.membership
+        self._signer = signer
+        self._client = client
+        self._membership = client.membership
         self._emit = emit
         self._proofs: ProofQueue | None = None
         self._seen: deque[str] = deque(maxlen=_GAMES_REMEMBERED)
         self._missed: str | None = None
         self._begun = 0
-        self._missed_at = self._next_want = self._ended_at = 0.0
+        self._missed_at = 0.0
+        self._next_want = 0.0
+        self._ended_at = 0.0
 
     @property
     def held(self) -> list[Replica]:
-        """A table that has been reopened for older programs says no more of its newer game."""
-        games = [self.current] if self.current else []
-        if self.previous and self.previous.config.protocol <= self._client.protocol:
-            games.append(self.previous)
-        return games
+        return [game for game in (self.current, self.previous) if game]
 
     @property
     def keys(self) -> tuple[str, ...]:
@@ -88,14 +89,16 @@ class GameManager:
         return lobby.game
 
     def status(self, now: float) -> GameStatus:
-        game, last, wanted = self.current, self.previous, self.game_to_join()
+        game = self.current
+        last = self.previous
+        wanted = self.game_to_join()
         if wanted == self._missed and now - self._missed_at > _SECONDS_TO_FETCH_A_GAME:
             wanted = None
         finishers = last.config.peers - last.state.dropped if last else ()
         return GameStatus(
             id=game.config.id if game else wanted,
             peers=self.keys,
-            stayers=tuple(self.keys[peer] for peer in game.detector.stayers) if game else (),
+            stayers=tuple(self.keys[peer] for peer in game.detector.remaining) if game else (),
             is_playing=self.phase is GamePhase.PLAYING,
             begun=game.config.start.number if game else self._begun,
             finished=last.config.start.number if last else 0,
@@ -107,15 +110,13 @@ class GameManager:
     def receive(self, link: str, message: Start | GameMessage, now: float) -> bool:
         """Whether the message was news. Raises InvalidMessage."""
         if isinstance(message, Start):
-            if is_wanted := codec.digest(message) == self.game_to_join():
+            is_wanted = codec.digest(message) == self.game_to_join()
+            if is_wanted:
                 self.join(message, link, now)
             return is_wanted
         game = next((game for game in self.held if game.config.id == message.game), None)
         receiver = self._proofs if game is self.current else game
-        try:
-            return receiver is not None and receiver.receive(link, message, now)
-        finally:
-            self.collect()
+        return receiver is not None and receiver.receive(link, message, now)
 
     def join(self, start: Start, link: str | None, now: float) -> None:
         """Play in a game or watch it. Raises InvalidMessage."""
@@ -134,18 +135,14 @@ class GameManager:
         start: Start,
         secrets: Secrets,
         journal: Iterable[Evidence | Vote],
-        life: int,
+        restarts: int,
         now: float,
     ) -> None:
         """Raises InvalidMessage if the journal is too damaged to go on from."""
         self._client.readiness.choose(start.settings)  # Any others must be accepted afresh.
         game = self._begin(start, secrets, now)
         self._emit(GameStarted(game, None, late=True))
-        game.restore(journal, life, now)
-
-    def computed(self, compute: Compute, result: object, now: float) -> None:
-        if self._proofs:
-            self._proofs.computed(compute, result, now)
+        game.restore(journal, restarts, now)
 
     def wake(self, now: float) -> None:
         for game in self.held:
@@ -154,44 +151,43 @@ class GameManager:
     def tick(self, now: float) -> None:
         for game in self.held:
             game.tick(now, self._moved_on(game, now) if game is self.current else ())
-        self.collect()
-        if (missed := self.game_to_join()) and now >= self._next_want:
+        missed = self.game_to_join()
+        if missed and now >= self._next_want:
             if missed != self._missed:
-                self._missed, self._missed_at = missed, now
+                self._missed = missed
+                self._missed_at = now
             self._next_want = now + 1
             self._emit(Send(codec.encode(Want(missed, ()))))
 
     def update(self, now: float) -> None:
         """Do this peer's part in the game in hand, and notice if that has come to an end."""
-        if (game := self.current) and (how := self._ending(game, now)):
-            self._end(game, how, now)
+        how = self._ending(self.current, now) if self.current else None
+        if self.current and how:
+            self._end(self.current, how, now)
         elif self._proofs:
             self._proofs.work(now)
-        self.collect()
 
     def leave(self, now: float) -> None:
         for game in self.held:
             game.leave()
         if self.current:
             self._end(self.current, "left", now)
-        self.collect()
 
-    def collect(self) -> None:
-        """Pass on what the replicas have asked for."""
-        for game in self.held:
-            # Of spectators, only the host passes the game on: it may be the one link between peers.
-            relays = self._signer.key in game.config.keys or self._membership.hosting
-            outputs, game.outbox = game.outbox, []
-            for output in outputs:
-                if relays or not isinstance(output, Send) or output.to:
-                    self._emit(output)
+    def _pass_on(self, is_a_peer: bool, effect: Effect) -> None:
+        """Of spectators, only the host relays the game: it may be the one link between peers."""
+        is_relayed = isinstance(effect, Send) and effect.to is None
+        if is_a_peer or self._membership.hosting or not is_relayed:
+            self._emit(effect)
 
     def _begin(self, start: Start, secrets: Secrets | None, now: float) -> Replica:
         client = self._client
-        game = Replica(start, self._signer, secrets, now, attended=client.me.is_person)
-        self.collect()
+        emit = partial(self._pass_on, any(peer.key == self._signer.key for peer in start.peers))
+        game = Replica(start, self._signer, secrets, emit, now, attended=client.me.is_person)
+        if self.current:  # The table has moved on from a game that this peer was watching.
+            self._end(self.current, self._ending(self.current, now) or "lost", now)
         self.phase = GamePhase.PLAYING if secrets else GamePhase.WATCHING
-        self.current, self._proofs = game, ProofQueue(game)
+        self.current = game
+        self._proofs = ProofQueue(game)
         self._seen.append(game.config.id)
         if secrets or self._membership.hosting:
             client.readiness.apply("dealt_in")
@@ -204,8 +200,8 @@ class GameManager:
         if game.is_finished:
             return "finished"
         if self.phase is GamePhase.PLAYING:
-            return game.fate
-        return "lost" if game.fate == "stranded" or self._is_forgotten(game, now) else None
+            return game.end_reason
+        return "lost" if game.end_reason == "stranded" or self._is_forgotten(game, now) else None
 
     def _end(self, game: Replica, how: EndReason, now: float) -> None:
         readiness = self._client.readiness
@@ -213,7 +209,6 @@ class GameManager:
             game.leave()
         elif how == "finished":
             game.tick(now)  # so that its last heartbeat goes out at once
-        self.collect()
         if how in ("finished", "dropped"):
             readiness.apply("finished")
         elif self._signer.key in game.config.keys or self._membership.hosting:
@@ -223,11 +218,16 @@ class GameManager:
         if how == "dropped":
             self.phase = GamePhase.WATCHING
             return
-        self.phase, self.current, self._proofs = GamePhase.BETWEEN, None, None
+        assert self._proofs
+        self._proofs.stop()
+        self._proofs = None
+        self.current = None
+        self.phase = GamePhase.BETWEEN
         if how != "never_started":
             self._begun = game.config.start.number
         if how == "finished":
-            self.previous, self._ended_at = game, now
+            self.previous = game
+            self._ended_at = now
         elif how == "lost" and self._membership.connection(now) != "online":
             self._seen.remove(game.config.id)  # It may still be there when the network is back.
 
@@ -236,7 +236,7 @@ class GameManager:
         detector = game.detector
         heads = [goodbye.head for goodbye in game.log.goodbyes.values()]
         heads += [heartbeat.head for heartbeat in detector.heartbeats.values()]
-        if game.is_finished or game.fate == "dropped":
+        if game.is_finished or game.end_reason == "dropped":
             return True
         if any(head not in game.log.nodes for head in heads):
             return False
@@ -250,7 +250,8 @@ class GameManager:
 
     def _moved_on(self, game: Replica, now: float) -> set[int]:
         """The peers of a game who are at the table, have had their part in it, and forgot it."""
-        config, membership = game.config, self._membership
+        config = game.config
+        membership = self._membership
         return {
             number
             for number, key in enumerate(config.keys)

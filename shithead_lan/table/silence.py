@@ -30,7 +30,8 @@ class SilenceTimers(Generic[_Peer]):
 
     def keep(self, peers: Collection[_Peer]) -> None:
         for peer in [peer for peer in self._heard_at if peer not in peers]:
-            del self._heard_at[peer], self._counted_from[peer]
+            del self._heard_at[peer]
+            del self._counted_from[peer]
 
     def restart(self, now: float) -> None:
         self._heard_at = dict.fromkeys(self._heard_at, now)
@@ -42,7 +43,8 @@ class SilenceTimers(Generic[_Peer]):
         This peer is in touch while it hears `enough` of the `others`.
         """
         before = self._last_in_touch(others, enough, now)
-        self._heard_at[peer] = self._counted_from[peer] = now
+        self._heard_at[peer] = now
+        self._counted_from[peer] = now
         outage = self._last_in_touch(others, enough, now) - before
         return outage if outage >= self._away_after else 0
 

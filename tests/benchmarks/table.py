@@ -50,10 +50,10 @@ def redeal(folder):
     ratios = []
     for attempt in range(3):
         with Computers(folder / str(attempt)) as computers:
-            *stayers, leaver = table_of(computers, 4, seat=())
-            first = slowest([*stayers, leaver], "dealt")
+            *remaining, leaver = table_of(computers, 4, seat=())
+            first = slowest([*remaining, leaver], "dealt")
             leaver.popen.stdin.close()
-            ratios.append((slowest(stayers, "redealt") / first, first))
+            ratios.append((slowest(remaining, "redealt") / first, first))
     ratio, first = sorted(ratios)[1]
     yield Figure(
         "A re-deal after 1 of 4 leaves",

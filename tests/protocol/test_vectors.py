@@ -58,7 +58,10 @@ def key_pair(text):
 def test_a_line_gives_its_body_and_hash(case):
     decoded = codec.decode(case["line"].encode())
     codec.check_signature(decoded)
-    assert (codec._body(decoded).decode(), codec.digest(decoded)) == (case["body"], case["hash"])
+    assert (codec.signed_bytes(decoded).decode(), codec.digest(decoded)) == (
+        case["body"],
+        case["hash"],
+    )
 
 
 @each("canonical", "refuse")

@@ -5,9 +5,12 @@ from msgspec.structs import replace
 from shithead_lan.deal import group
 from shithead_lan.deal.cards import card_point
 from shithead_lan.deal.deck import Proven
+from shithead_lan.game.dealer import THROWS
 from shithead_lan.game.moves import Blind, PickUp, Play
+from shithead_lan.game.referee.card_sets import is_open_to_jumps, ranks_to_complete
 from shithead_lan.table.effects import Send
 from shithead_lan.table.log.hidden_game import slots_in
+from shithead_lan.table.log.state import SignedOutcome
 from shithead_lan.table.wire import codec, steps
 from shithead_lan.table.wire.messages import Entry, Freeze, Heartbeat
 from tests.simulation.machine import Machine
@@ -39,10 +42,11 @@ class Cheat(Machine):
         return None
 
     def honest_step(self, due):
-        author, state = self.peer.writer, self.peer.state
+        writer = self.peer.writer
+        state = self.peer.state
         if due.kind == "move":
-            return author.move(state, due.seat, self.choose(due.seat))
-        return author.step(state, due)
+            return writer.move(state, due.seat, self.choose(due.seat))
+        return writer.step(state, due)
 
     def entry(self, step):
         peer = self.peer
@@ -75,7 +79,8 @@ def _forge(step, cheat):
     """Claims that a secret card is the best one there is."""
     if not isinstance(step.move, Play) or len(step.slots) != 1:
         return None
-    faces, opened = cheat.peer.config.faces, cheat.peer.state.game.deck.opened.values()
+    faces = cheat.peer.config.faces
+    opened = cheat.peer.state.game.deck.opened.values()
     card = max(i for i, face in enumerate(faces) if i not in opened and face not in step.move.cards)
     return replace(_with_points(step, [card_point(card).hex()]), move=Play((faces[card],)))
 
@@ -83,16 +88,35 @@ def _forge(step, cheat):
 def _misfit(step, cheat):
     """Really opens and plays a card that does not fit."""
     peer = cheat.peer
-    position, author = peer.state.game.position, peer.writer
-    fitting = peer.config.referee.book.fitting(position)
+    position = peer.state.game.position
+    writer = peer.writer
+    book = peer.config.referee.book
+    fitting = book.fitting(position)
+    if is_open_to_jumps(book, position):  # A card that completes four of a kind need not fit.
+        ranks = ranks_to_complete(book, position.counted_pile())
+        fitting = fitting.union(*map(book.counting_as, ranks))
     seat = position.seats[position.turn]
     for slot in slots_in(seat.hand) if position.phase == "play" else ():
-        if author.seen[slot] not in fitting and author.seen[slot] not in seat.known:
-            opened = author._private_deck.unlock(
+        if writer.seen[slot] not in fitting and writer.seen[slot] not in seat.known:
+            opened = writer._private_deck.unlock(
                 peer.state.context(peer.me), peer.state.game.deck, [slot]
             )
-            return steps.MakeMove(Play((author.seen[slot],)), (slot,), opened)
+            return steps.MakeMove(Play((writer.seen[slot],)), (slot,), opened)
     return None
+
+
+def _throw_again(step, cheat):
+    if cheat.peer.config.start.protocol < 3:
+        return None
+    return replace(step, throw=next(throw for throw in THROWS if throw != step.throw))
+
+
+def _sign_another_outcome(step, cheat):
+    outcome = cheat.peer.state.outcome
+    if outcome is None:
+        return None
+    other = SignedOutcome(replace(outcome, ranking=outcome.ranking[::-1]), author=cheat.signer.key)
+    return replace(step, outcome=cheat.signer.sign(other).sig)
 
 
 def _other_point(cheat):
@@ -108,6 +132,9 @@ PlaysAMisfit = tampering("move", _misfit)
 FlipsTooEarly = tampering(
     "move", lambda s, _: steps.MakeMove(Blind(0), (), NOTHING) if isinstance(s.move, Play) else None
 )
+ChangesItsThrow = tampering("shuffle", _throw_again)
+SignsAnotherOutcome = tampering("show", _sign_another_outcome)
+SignsNoOutcome = tampering("show", lambda s, _: s.outcome and replace(s, outcome=None))
 RevealsAnotherSeed = tampering("reveal", lambda s, _: steps.Reveal("ab" * 32))
 
 
@@ -252,6 +279,9 @@ ALL = [
     ForgesACard,
     PlaysAMisfit,
     FlipsTooEarly,
+    ChangesItsThrow,
+    SignsAnotherOutcome,
+    SignsNoOutcome,
     RevealsAnotherSeed,
     FakesAnEnding,
     MovesOutOfTurn,

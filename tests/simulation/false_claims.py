@@ -23,7 +23,7 @@ class Lies(Cheat):
         self.has_cheated = True
         self.publish(self.entry(step))
         # Version 1 takes the lie, and the liar plays on.
-        if self.peer.config.protocol == 1:
+        if self.peer.config.start.protocol == 1:
             self.peer.receive("", self.entry(step), self.world.now)
 
     def denial(self, state, claim):
@@ -33,15 +33,18 @@ class Lies(Cheat):
 
     def _lie(self, due):
         state = self.peer.state
-        game, position = state.game, state.game.position
+        game = state.game
+        position = game.position
         if due.kind not in self.kinds or position.phase != "play":
             return None
         if due.kind == "answer":
-            step, denied = steps.Answer(False), game.denied_by_answer(False)
+            step = steps.Answer(False)
+            denied = game.denied_by_answer(False)
         elif position.pile:
             rules = state.config.rules
             move = Chance() if rules.chance and rules.chance_only_when_stuck else PickUp()
-            step, denied = steps.MakeMove(move, (), NOTHING), game.denied_by_move(move)
+            step = steps.MakeMove(move, (), NOTHING)
+            denied = game.denied_by_move(move)
         else:
             return None
         seat = position.seats[due.seat]
@@ -93,20 +96,23 @@ def _yield_unasked(step, cheat):
 
 def _any_secret_card(cheat, seat, is_wrong):
     """A jump that really opens a card of the hand which it may not lay."""
-    author, state = cheat.peer.writer, cheat.peer.state
+    writer = cheat.peer.writer
+    state = cheat.peer.state
     hand = state.game.position.seats[seat].hand
     for slot in slots_in(hand):
-        if author.seen[slot] not in hand and is_wrong(slot, author.seen[slot]):
-            opened = author._private_deck.unlock(
+        if writer.seen[slot] not in hand and is_wrong(slot, writer.seen[slot]):
+            opened = writer._private_deck.unlock(
                 state.context(cheat.number), state.game.deck, [slot]
             )
-            return Jump((author.seen[slot],)), (slot,), opened
+            return Jump((writer.seen[slot],)), (slot,), opened
     return None
 
 
 def _jump_with_another_rank(step, cheat):
     state = cheat.peer.state
-    ranks = set(map(RANK_OF.get, state.game.position.counted_pile()))
+    position = state.game.position
+    ranks = {position.must, *map(RANK_OF.get, position.counted_pile())}
+    ranks.update(map(RANK_OF.get, state.config.referee.book.any_rank))
     jump = _any_secret_card(cheat, state.jumper, lambda _, card: RANK_OF[card] not in ranks)
     return jump and steps.JumpIn(*jump)
 
@@ -115,7 +121,8 @@ def _throw_in_an_old_card(step, cheat):
     position = cheat.peer.state.game.position
     if position.phase != "throw_in":
         return None
-    rank, drawn = RANK_OF[position.pile[-1]], slots_in(position.drawn)
+    rank = RANK_OF[position.pile[-1]]
+    drawn = slots_in(position.drawn)
     jump = _any_secret_card(
         cheat, position.turn, lambda slot, card: slot not in drawn and RANK_OF[card] == rank
     )

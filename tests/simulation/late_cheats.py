@@ -42,7 +42,8 @@ class FinishesForOne(SignsAnEarlyTwin):
     """First gives its last entry to one honest peer, which hears nothing else for a moment."""
 
     def before_the_twin(self, due):
-        if favourite := next((machine for machine in self.others() if machine.honest), None):
+        favourite = next((machine for machine in self.others() if machine.honest), None)
+        if favourite:
             self.publish(self.entry(self.honest_step(due)), [favourite])
             for other in self.others():
                 self.world.network.stall(favourite, other, 0.5)

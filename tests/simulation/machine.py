@@ -1,15 +1,26 @@
-"""One simulated computer: a real Peer, with a disk that can lose what was not synced."""
+"""One simulated computer: a real replica and proof queue, with a disk that can lose lines."""
 
 import random
 from contextlib import suppress
+from typing import NamedTuple
 
+from shithead_lan.game.dealer import THROWS
 from shithead_lan.game.moves import IllegalMove, Jump
-from shithead_lan.game.view import imagine
-from shithead_lan.table.effects import Advanced, Save, Send
+from shithead_lan.game.view import View, imagine
+from shithead_lan.table.effects import Advanced, HangUp, Later, Save, Send
 from shithead_lan.table.log.result import result_of
+from shithead_lan.table.replica.proof_queue import ProofQueue
 from shithead_lan.table.replica.replica import Replica
 from shithead_lan.table.replica.writer import Secrets
 from shithead_lan.table.wire import codec
+
+_LONGEST_JOB_SECONDS = 0.01
+
+
+class Question(NamedTuple):
+    latest_move: str
+    view: View
+    asked_at: float
 
 
 class Machine:
@@ -17,16 +28,26 @@ class Machine:
     bluffs = 0.02  # how often it knocks with nothing to lay
 
     def __init__(self, world, number, signer, *, attended=False, watching=False):
-        self.world, self.number, self.signer = world, number, signer
+        self.world = world
+        self.number = number
+        self.signer = signer
         self.attended = attended
-        self.secrets = (
-            None if watching else Secrets(world.rng.randbytes(32), world.rng.randbytes(32))
-        )
-        self.peer = self.last_peer = None
-        self.disk, self.synced, self.life = [], 0, 0
+        self.secrets = None
+        if not watching:
+            self.secrets = Secrets(world.rng.randbytes(32), world.rng.randbytes(32))
+        self.peer = None
+        self.last_peer = None
+        self.queue = None
+        self.effects = []
+        self.disk = []
+        self.synced = 0
+        self.restarts = 0
         self.asleep = False
-        self.result = self.fate = self.finished_at = None
+        self.result = None
+        self.end_reason = None
+        self.finished_at = None
         self.events = []
+        self.question = None
         self._thinking_about = None
         self._offers_seen = set()
 
@@ -40,13 +61,21 @@ class Machine:
 
     def boot(self):
         world = self.world
+        self.effects = []
+        self.events = []
+        self.question = None
+        self._thinking_about = None
+        emit = self.effects.append
         self.peer = Replica(
-            world.start, self.signer, self.secrets, world.now, attended=self.attended
+            world.start, self.signer, self.secrets, emit, world.now, attended=self.attended
         )
-        self.last_peer, self.events, self._thinking_about = self.peer, [], None
-        if self.life and self.secrets:
-            self.peer.restore(_whole_messages(self.disk), self.life, world.now)
+        self.last_peer = self.peer
+        self.queue = ProofQueue(self.peer)
+        if self.restarts and self.secrets:
+            self.peer.restore(_whole_messages(self.disk), self.restarts, world.now)
             self.synced = len(self.disk)
+        if self.peer.throw_by is not None and world.rng.random() < 0.8:
+            world.after(world.rng.uniform(0, 0.1), self._throw, self.peer)
         self.act()
 
     def crash(self):
@@ -55,54 +84,56 @@ class Machine:
         del self.disk[rng.randint(self.synced, len(self.disk)) :]
         if len(self.disk) > self.synced and rng.random() < 0.5:
             self.disk[-1] = self.disk[-1][: rng.randrange(len(self.disk[-1]))]
-        self.peer, self.asleep, self.life = None, False, self.life + 1
+        self.peer = None
+        self.asleep = False
+        self.restarts += 1
 
     def say_goodbye(self):
-        self.fate = self.fate or ("left" if self.is_playing else None)
+        if self.is_playing:
+            self.end_reason = self.end_reason or "left"
         self.peer.leave()
         self.act()
         self.peer = None
 
     def receive(self, link, message):
-        self.peer.receive(link, message, self.world.now)
+        self.queue.receive(link, message, self.world.now)
         self.act()
 
     def tick(self):
-        peer, world = self.peer, self.world
+        peer = self.peer
+        world = self.world
         if peer.detector.is_cut_off(world.now) and self.attended and world.rng.random() < 0.2:
             peer.detector.goes_on = True
-        peer.detector.votes_to_drop = (
-            world.now - peer.detector.waiting_since > 2 * peer.config.grace
-        )
+        waited = world.now - peer.detector.waiting_since
+        peer.detector.votes_to_drop = waited > 2 * peer.config.grace
         peer.tick(world.now)
         self.act()
-        if peer.fate and not self.result:
-            self.fate = self.fate or peer.fate
-        if self.peer and peer.fate == "stranded":
+        if peer.end_reason and not self.result:
+            self.end_reason = self.end_reason or peer.end_reason
+        if self.peer and peer.end_reason == "stranded":
             self.peer = None
 
     def act(self):
-        """Do as the peer asks, in order. The machine may crash between any two outputs."""
+        """Do as the peer asks, in order. The machine may crash between any two effects."""
         peer = self.peer
-        outputs, peer.outbox = peer.outbox, []
-        for output in outputs:
-            if isinstance(output, Save):
-                self.disk.append(output.line)
-                self.synced = len(self.disk) if output.sync else self.synced
-            elif isinstance(output, Advanced):
-                self.events += output.events
-                self.world.advanced(self, output.node)
-            elif isinstance(output, Send):
-                self.send(output)
+        if not peer.automatic_step:  # What is due goes through `write`, where a cheat can step in.
+            self.queue.work(self.world.now)
+        effects = self.effects[:]
+        self.effects.clear()
+        for effect in effects:
+            self._perform(effect)
             if self.peer is not peer:
                 return
         if peer.is_finished and self.result is None:
-            self.result, self.finished_at = result_of(peer.log, peer.head), self.world.now
+            self.result = result_of(peer.log, peer.head)
+            self.finished_at = self.world.now
             self.world.finished(self)
         self._look_for_jumps(peer)
-        if peer.my_due and self._thinking_about != (peer.head.hash, peer.my_due):
-            self._thinking_about = (peer.head.hash, peer.my_due)
-            self.world.after(self.world.thinking_time(self), self._take_turn, peer)
+        self._ask_early(peer)
+        due = peer.my_due and (peer.head.hash, peer.my_due)
+        if due and due != self._thinking_about:
+            self.world.after(self.world.thinking_time(self), self._take_turn, peer, due)
+        self._thinking_about = due
 
     def send(self, output):
         self.world.network.send(self, output)
@@ -111,23 +142,57 @@ class Machine:
         if due.kind == "move":
             self.peer.move(self.choose(due.seat), self.world.now)
         else:
-            self.peer.write(self.world.now)
+            self.queue.work(self.world.now)
 
     def choose(self, seat):
         """The same choice for the same view, so that a game can be played again."""
         view = self.peer.view(seat)
+        assert view == self.question.view, "a seat was asked early with another view"
         legal = self.peer.config.referee.legal(imagine(view))
         rng = random.Random(f"{self.world.seed} {view.hand} {view.pile} {view.idle}")
         move = legal[0] if rng.random() < 0.6 else rng.choice(legal)
         return self.peer.config.referee.with_hold(move) if rng.random() < 0.7 else move
 
+    def _perform(self, effect):
+        match effect:
+            case Save(line, sync):
+                self.disk.append(line)
+                if sync:
+                    self.synced = len(self.disk)
+            case Advanced(node, events):
+                self.events += events
+                self.world.advanced(self, node)
+            case Send():
+                self.send(effect)
+            case Later():
+                seconds = self.world.rng.uniform(0, _LONGEST_JOB_SECONDS)
+                self.world.after(seconds, self._finish_job, self.peer, effect)
+            case HangUp(link):
+                self.world.network.refuse(self.world.machine_with(link), self)
+
+    def _finish_job(self, peer, later):
+        if self.peer is peer and self.asleep:
+            self.world.after(0.5, self._finish_job, peer, later)
+        elif self.peer is peer:
+            self.world.before_writing(peer)
+            later.then(later.job(), self.world.now)
+            self._thinking_about = None
+            self.act()
+
+    def _ask_early(self, peer):
+        seat = peer.upcoming_move
+        latest_move = peer.state.latest_move
+        if seat is not None and latest_move != (self.question and self.question.latest_move):
+            self.question = Question(latest_move, peer.view(seat), self.world.now)
+
     def _look_for_jumps(self, peer):
         """Most jumps are taken, and now and then a seat knocks with nothing to lay."""
-        if not peer.config.rules.jump_in or peer.me is None:
+        if peer.me is None:
             return
-        rng, state = self.world.rng, peer.state
-        for seat in filter(state.may_yield_to, peer.config.seats_of([peer.me])):
-            offer = (state.latest_move, seat, tuple(jumps := peer.jumps(seat)))
+        rng = self.world.rng
+        for seat in filter(peer.state.may_yield_to, peer.config.seats_of([peer.me])):
+            jumps = peer.jumps(seat)
+            offer = (peer.state.latest_move, seat, tuple(jumps))
             if offer not in self._offers_seen and rng.random() < (0.9 if jumps else self.bluffs):
                 jump = rng.choice(jumps or [Jump()])
                 self.world.after(rng.uniform(0, 0.02), self._knock, peer, seat, jump)
@@ -139,9 +204,17 @@ class Machine:
                 peer.jump_in(seat, jump)
             self.act()
 
-    def _take_turn(self, peer):
-        self._thinking_about = None
-        if self.peer is peer and self.is_up and peer.my_due:
+    def _throw(self, peer):
+        if self.peer is peer and self.is_up and peer.throw_by is not None:
+            peer.throw(self.world.rng.choice(THROWS))
+            self.act()
+
+    def _take_turn(self, peer, due):
+        if self.peer is not peer:
+            return
+        if self.asleep:
+            self._thinking_about = None
+        elif due == (peer.head.hash, peer.my_due):
             self.world.before_writing(peer)
             self.write(peer.my_due)
             self.act()

@@ -38,9 +38,8 @@ class Network:
             wanted = key == output.to if output.to else key != output.but
             if link and wanted and (sender, receiver) not in self.deaf:
                 due = world.now + self.delay * (0.2 + world.rng.random())
-                due = self._busy_until[sender, receiver] = max(
-                    due, self._busy_until[sender, receiver]
-                )
+                due = max(due, self._busy_until[sender, receiver])
+                self._busy_until[sender, receiver] = due
                 world.at(due, self._deliver, link, sender, receiver, output.line)
 
     def stall(self, sender, receiver, seconds):
@@ -50,9 +49,14 @@ class Network:
     def cut(self, a, b):
         """What was on its way is lost."""
         if self._links.pop(frozenset((a, b)), None):
-            self._busy_until[a, b] = self._busy_until[b, a] = 0
+            self._busy_until[a, b] = 0
+            self._busy_until[b, a] = 0
             self.deaf -= {(a, b), (b, a)}
             self.world.after(_REDIAL_SECONDS, self.connect_all)
+
+    def refuse(self, sender, receiver):
+        assert not sender.honest, "an honest peer's line was taken for junk"
+        self.cut(sender, receiver)
 
     def cut_all(self, machine):
         for other in self.world.machines:
@@ -76,5 +80,4 @@ class Network:
         try:
             receiver.receive(sender.signer.key, _decode(line))
         except codec.InvalidMessage:
-            assert not sender.honest, "an honest peer's line was taken for junk"
-            self.cut(sender, receiver)
+            self.refuse(sender, receiver)

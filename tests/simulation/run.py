@@ -45,10 +45,12 @@ def in_a_game(seed):
     endings = {f"ending {result.ending}" for result in results}
     audits = {f"audit {result.audit}" for result in results}
     fates = {
-        f"a peer was {machine.fate}" for machine in honest if machine.fate not in (None, "left")
+        f"a peer was {machine.end_reason}"
+        for machine in honest
+        if machine.end_reason not in (None, "left")
     }
     resumed = {
-        "a peer resumed and finished" for machine in honest if machine.life and machine.result
+        "a peer resumed and finished" for machine in honest if machine.restarts and machine.result
     }
     heads = [machine.last_peer.head for machine in honest]
     events = (
@@ -56,8 +58,13 @@ def in_a_game(seed):
         if heads
         else set()
     )
-    rare = {f"event {name}" for name in events & {"JumpedIn", "ThrewIn", "Turned", "Parried"}}
-    return [*rare, *endings, *audits, *fates, *resumed]
+    gave_up = {"a seat gave up" for head in heads if head.state.given_up}
+    rare = {
+        f"event {name}"
+        for name in events
+        & {"JumpedIn", "ThrewIn", "Turned", "Parried", "RaceCalled", "CalledHighOrLow"}
+    }
+    return [*rare, *endings, *audits, *fates, *resumed, *gave_up]
 
 
 def main():

@@ -8,7 +8,8 @@ import pytest
 
 from shithead_lan import limits
 from shithead_lan.game.cards import MOST_SEATS
-from shithead_lan.store.rules_files import FIRST_PRESETS, PRESETS, preset
+from shithead_lan.game.rules.compare import newer_than
+from shithead_lan.store.rules_files import PRESETS, preset
 from shithead_lan.table.wire import codec
 from tests.simulation import cheats, false_claims, late_cheats
 from tests.simulation.world import GRACE, World
@@ -36,8 +37,8 @@ def simulate(seed):
 
 
 def _table(seed, rng, is_mild):
-    protocol = 1 if seed % 5 == 0 else 2
-    seats = [1] * rng.choice([2, 3, 3, 3, 4, 4, 5, 5, 6] + [8] * (seed % 10 == 0))
+    protocol = {0: 1, 5: 2}.get(seed % 10, 3)
+    seats = [1] * rng.choice([2, 3, 3, 3, 4, 4, 5, 5, 6] + ([8] if seed % 10 < 2 else []))
     while sum(seats) < MOST_SEATS and rng.random() < 0.2:
         seats[rng.randrange(len(seats))] += 1
     rules = _rules(rng, protocol, sum(seats))
@@ -73,7 +74,7 @@ def _cheats(rng, protocol, peers):
 
 def _rules(rng, protocol, seats):
     if rng.random() < 0.4:
-        return preset(rng.choice(FIRST_PRESETS if protocol == 1 else PRESETS))
+        return rng.choice([r for r in map(preset, PRESETS) if not newer_than(r, protocol)])
     return random_rules(rng, protocol, seats)
 
 
@@ -88,6 +89,7 @@ def _plan(world, rng, fault):
         lambda node: node.state.dropped and node.state.game.deck.redeal,
         lambda node: node.state.due and node.state.due.kind == "lock",
         lambda node: node.state.game.is_unsettled,
+        lambda node: node.state.game.position.phase in ("race", "high_or_low"),
         lambda node: node.state.jumper is not None or node.state.game.position.drawn,
         lambda node: node.state.game.position.turn is None,
     ]
@@ -122,7 +124,8 @@ def stall_a_link(world, rng, is_mild, at):
 
 
 def stall_a_peer(world, rng, is_mild, at):
-    victim, seconds = _victim(world, rng, at), _seconds(world, rng, is_mild)
+    victim = _victim(world, rng, at)
+    seconds = _seconds(world, rng, is_mild)
     for other in world.machines:
         world.network.stall(victim, other, seconds)
 
@@ -141,7 +144,8 @@ def partition(world, rng, is_mild, at):
 
 def cut_mid_line(world, rng, is_mild, at):
     """Part of a line arrives, or a line with a changed byte. Neither may change anything."""
-    peer, other = at.peer, rng.choice([m for m in world.machines if m is not at])
+    peer = at.peer
+    other = rng.choice([m for m in world.machines if m is not at])
     if not (at.is_up and other.disk):
         return
     line = bytearray(rng.choice(other.disk))
@@ -156,6 +160,13 @@ def cut_mid_line(world, rng, is_mild, at):
         world.network.cut(at, other)
     after = (peer.head, peer.detector.gone, len(peer.history), peer.log.proofs)
     assert before == after, "refused input changed something"
+
+
+def give_up(world, rng, is_mild, at):
+    peer = _victim(world, rng, at).peer
+    seats = [s for s in range(len(peer.config.seats)) if peer.can_give_up(s)] if peer else []
+    if seats:
+        peer.give_up(rng.choice(seats))
 
 
 def never_link(world, rng, is_mild, at):
@@ -183,6 +194,7 @@ FAULTS = [
     lose_one_way,
     partition,
     cut_mid_line,
+    give_up,
 ]
 MILD = len(FAULTS)
 FAULTS += [never_link, vanish, vanish, say_goodbye, lose_two_at_once]

@@ -5,7 +5,7 @@ from shithead_lan.table import effects
 from shithead_lan.table.log import drops
 from shithead_lan.table.log.hidden_game import HiddenGame
 from shithead_lan.table.log.record import BadRecord
-from shithead_lan.table.replica import replica
+from shithead_lan.table.replica import follower, replica
 from shithead_lan.table.replica.failure_detector import FailureDetector
 from tests.simulation.scenario import simulate
 
@@ -26,7 +26,7 @@ def test_a_seed_repeats_exactly():
 
 
 def send_before_syncing(monkeypatch):
-    monkeypatch.setattr(replica, "Save", lambda line, sync: effects.Save(line, sync=False))
+    monkeypatch.setattr(follower, "Save", lambda line, sync: effects.Save(line, sync=False))
     # Waiting to hear the others after a restart is a second defence, which would hide the bug.
     monkeypatch.setattr(
         replica.Replica, "_caught_up", property(lambda _: True, lambda *_: None), False
@@ -57,7 +57,7 @@ def unlock_a_face_down_card_for_its_owner(monkeypatch):
 
     def early(game, dealer):
         seat_dealer(game, dealer)
-        game.deck.send([0], game.deck.stayers[0])
+        game.deck.send([0], game.deck.remaining[0])
 
     monkeypatch.setattr(HiddenGame, "seat_dealer", early)
 

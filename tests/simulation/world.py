@@ -29,15 +29,19 @@ class World(Timeline):
         people=(),
         spectators=0,
         make_signer=None,
-        protocol=2,
+        protocol=3,
+        turn_seconds=None,
     ):
-        self.seed, self.rng = seed, random.Random(seed)
-        self.calm_at = self._progress_at = 0.0
+        self.seed = seed
+        self.rng = random.Random(seed)
+        self.calm_at = 0.0
+        self._progress_at = 0.0
         self.depth = 0
         self.reseed_proofs = None
         super().__init__()
         self._waiting_triggers = []
-        self.network, self.invariants = Network(self), Invariants(self)
+        self.network = Network(self)
+        self.invariants = Invariants(self)
         make_signer = make_signer or real_signer
         self.machines = [
             (kinds or {}).get(number, Machine)(
@@ -50,7 +54,10 @@ class World(Timeline):
             for number in range(len(seats) + spectators)
         ]
         self.players = self.machines[: len(seats)]
-        self.start = self._first_entry(rules, seats, protocol)
+        self.start = self._first_entry(rules, seats, protocol, turn_seconds)
+
+    def machine_with(self, key):
+        return next(machine for machine in self.machines if machine.signer.key == key)
 
     def when(self, condition, action):
         """Call `action(machine)` once, as soon as a machine reaches a node that fits."""
@@ -76,7 +83,7 @@ class World(Timeline):
             return
         machine.crash()
         self.network.cut_all(machine)
-        if back_after is not None and machine.honest and not machine.fate:
+        if back_after is not None and machine.honest and not machine.end_reason:
             self.disturb_for(back_after)
             self.after(back_after, self._restart, machine)
 
@@ -97,14 +104,18 @@ class World(Timeline):
         thinks = is_person and self.rng.random() < 0.03
         # Some knocks come in time and some too late.
         pause = 0.05 if due.kind == "move" and machine.peer.config.rules.jump_in else 0.004
-        return self.rng.uniform(0, 1.5 * GRACE if thinks else pause)
+        seconds = self.rng.uniform(0, 1.5 * GRACE if thinks else pause)
+        if due.kind == "move":  # It has been thinking since it was asked.
+            return max(0, machine.question.asked_at + seconds - self.now)
+        return seconds
 
     def before_writing(self, peer):
         if self.reseed_proofs:
             self.reseed_proofs(peer.head.hash)
 
     def advanced(self, machine, node):
-        self._progress_at, self.depth = self.now, max(self.depth, node.depth)
+        self._progress_at = self.now
+        self.depth = max(self.depth, node.depth)
         if machine.honest:
             self.invariants.check_step(machine, node)
         for trigger in [trigger for trigger in self._waiting_triggers if trigger[0](node)]:
@@ -158,7 +169,7 @@ class World(Timeline):
         may_quit = machine.peer.is_settled or self.now - machine.finished_at > GRACE
         return may_quit and (self.seed + machine.number) % 2
 
-    def _first_entry(self, rules, seats, protocol):
+    def _first_entry(self, rules, seats, protocol, turn_seconds):
         members = tuple(
             Member(
                 machine.signer.key,
@@ -180,7 +191,9 @@ class World(Timeline):
             table=self.rng.randbytes(16).hex(),
             number=1,
             time=1_800_000_000,
-            settings=Settings("Simulated", rules, 1000 * GRACE, None),
+            settings=Settings(
+                "Simulated", rules, 1000 * GRACE, turn_seconds and 1000 * turn_seconds
+            ),
             peers=members,
             nonces=tuple(self.rng.randbytes(32).hex() for _ in members),
             author=members[0].key,

@@ -30,10 +30,10 @@ def test_every_line_of_a_journal_is_taken_into_the_game_again(home, version):
     ((path, opening),) = resumable(pytest.fail)
     journal = Journal(path)
     with claim_identity(pytest.fail) as identity:
-        game = Replica(opening.start, identity.signer, opening.secrets, 0, attended=True)
+        game = Replica(opening.start, identity.signer, opening.secrets, [].append, 0, attended=True)
         game.restore(*journal.resume(), 0)
     journal.close()
-    assert (game.config.protocol, opening.lobby.protocol) == (version, version)
+    assert (opening.start.protocol, opening.lobby.protocol) == (version, version)
     assert game.head.depth == len(sample.splitlines()) - 1
 
 

@@ -1,7 +1,7 @@
 """One log and every peer's writer, with no network: the caller decides what is signed, and when."""
 
 from shithead_lan.game.view import imagine
-from shithead_lan.table.log.log import Log
+from shithead_lan.table.log.versions import open_log
 from shithead_lan.table.replica.private_view import view_for
 from shithead_lan.table.replica.writer import EntryWriter
 from shithead_lan.table.wire import codec
@@ -12,15 +12,18 @@ class ScriptedLog:
     """Takes its start, keys and secrets from a simulated world, which is never run."""
 
     def __init__(self, world):
-        self.start, self.players = world.start, world.players
-        self.log = Log(world.start)
-        self.config, self.head = self.log.config, self.log.root
-        self.writers = [EntryWriter(self.config, m.number, m.secrets) for m in world.players]
+        self.start = world.start
+        self.players = world.players
+        self.log = open_log(world.start)
+        self.config = self.log.config
+        self.head = self.log.root
+        self.writers = [EntryWriter(self.config, m.signer, m.secrets) for m in world.players]
 
     def next_entry(self, change=lambda step: step, after=None):
         """The entry that is due after a node, or after the head. A move is the first legal one."""
         state = (after or self.head).state
-        due, writer = state.due, self.writers[state.due.peer]
+        due = state.due
+        writer = self.writers[due.peer]
         if due.kind == "move":
             legal = self.config.referee.legal(imagine(view_for(state, writer, due.seat)))
             step = writer.move(state, due.seat, legal[0])

@@ -46,7 +46,7 @@ class ToySigner:
         self.key = secret.hex()
 
     def sign(self, message):
-        return msgspec.structs.replace(message, sig=self.signature_of(codec._body(message)))
+        return msgspec.structs.replace(message, sig=self.signature_of(codec.signed_bytes(message)))
 
     def signature_of(self, body):
         return _signature(self.key, body)

@@ -6,21 +6,25 @@ from functools import lru_cache
 
 from shithead_lan import limits
 from shithead_lan.game.cards import FEWEST_SEATS, MOST_SEATS
+from shithead_lan.game.dealer import is_left_to_luck
 from shithead_lan.game.referee import Referee
-from shithead_lan.game.rules.compare import why_protocol_2
 from shithead_lan.game.rules.decks import check_deal, deck_for
 from shithead_lan.game.rules.parser import BadRules, check_rules
 from shithead_lan.table.log.outcome import Player
 from shithead_lan.table.wire import codec
 from shithead_lan.table.wire.codec import InvalidMessage
-from shithead_lan.table.wire.messages import Member, SeatOffer, Settings, Start
+from shithead_lan.table.wire.messages import Member, SeatOffer, Settings, Signed, Start
 
 
 class GameConfig:
-    """A checked `start`, and what follows from it. Raises InvalidMessage."""
+    """A checked `start`, and what follows from it. Raises InvalidMessage.
+
+    Attributes:
+        throwers: For each peer whose person throws rock-paper-scissors for the deal, their seat.
+    """
 
     def __init__(self, start: Start) -> None:
-        codec.check_signature(start, start.protocol)
+        self.check_signature(start)
         check_table(start.settings, start.peers)
         self.start = start
         self.protocol = start.protocol
@@ -35,16 +39,19 @@ class GameConfig:
             raise InvalidMessage("a game needs two seats")
         self.players = players_of(start.peers)
         self.rules = start.settings.rules.for_game(start.number)
-        if self.protocol == 1 and (too_new := why_protocol_2(self.rules)):
-            raise InvalidMessage(too_new)
         try:
             check_deal(self.rules, len(self.seats))
         except BadRules as error:
             raise InvalidMessage(str(error)) from None
-        self.referee = Referee(self.rules)
+        self.referee = self._make_referee()
+        self.throwers = self._find_throwers()
         self.faces = deck_for(self.rules, len(self.seats))
         self.grace = start.settings.grace_ms / 1000
         self.turn_seconds = start.settings.turn_ms / 1000 if start.settings.turn_ms else None
+
+    def check_signature(self, message: Signed) -> None:
+        """Raises InvalidMessage."""
+        codec.check_signature(message)
 
     def number_of(self, key: str) -> int:
         if key not in self.keys:
@@ -59,6 +66,17 @@ class GameConfig:
         """A peer goes by its own seat's name, or by its person's if it only runs bots."""
         seat = self.peer_of.index(peer)
         return self.start.peers[peer].name if self.seats[seat].added else self.players[seat].name
+
+    def _make_referee(self) -> Referee:
+        return Referee(self.rules, live=True)
+
+    def _find_throwers(self) -> dict[int, int]:
+        people: dict[int, int] = {}
+        for seat, offer in enumerate(self.seats):
+            if offer.bot is None:
+                people.setdefault(self.peer_of[seat], seat)
+        it_since = {seat: offer.it_since for seat, offer in enumerate(self.seats)}
+        return people if len(people) >= 2 and is_left_to_luck(self.rules, it_since) else {}
 
 
 def check_table(settings: Settings, members: Sequence[Member]) -> None:
@@ -91,7 +109,8 @@ def player_id(key: str, seat: SeatOffer) -> str:
 
 def unused_name(wanted: str, taken: Iterable[str]) -> str:
     used = {name.casefold() for name in taken}
-    name, number = wanted, 1
+    name = wanted
+    number = 1
     while name.casefold() in used:
         number += 1
         name = f"{wanted[: limits.NAME_CHARACTERS - 2].rstrip()} {number}"

@@ -2,7 +2,8 @@
 
 import copy
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, Self
 
 from shithead_lan.deal.deck import EVERYBODY, Claim, Deck, DeckStep, Proven
 from shithead_lan.deal.denial_proof import Denial
@@ -14,8 +15,15 @@ from shithead_lan.game.moves import Blind, Chance, IllegalMove, Jump, Move, Play
 from shithead_lan.game.position import Position
 from shithead_lan.game.referee.legality import denied_by
 from shithead_lan.table.log.config import GameConfig
-from shithead_lan.table.log.trusted_claims import TrustedClaims
 from shithead_lan.table.wire import steps
+
+
+class Flip(NamedTuple):
+    """A move that waits for its card to be opened."""
+
+    seat: int
+    move: Blind | Chance
+    slot: int
 
 
 class HiddenGame:
@@ -28,30 +36,37 @@ class HiddenGame:
         self.position = config.referee.lay_out(HIDDEN[: len(config.faces)], len(config.seats))
         placed = {slot for place in self.position.places() for slot in slots_in(place)}
         self.deck.set_aside(set(self.deck.lost) - placed)  # what a short stock leaves over
-        self.flipping: tuple[int, Blind | Chance, int] | None = None  # seat, move, slot
+        self.flipping: Flip | None = None
         self.called: Called | None = None
-        self.trusted = TrustedClaims()  # version 1 only
         self.events: list[Event] = []  # since this game was copied
         for number, seat in enumerate(self.position.seats):
             self.deck.send(slots_in(seat.hand), config.peer_of[number])
             self.deck.send(slots_in(seat.face_up), EVERYBODY)
 
-    def copy(self) -> "HiddenGame":
+    def copy(self) -> Self:
         game = copy.copy(self)
-        game.deck, game.position, game.events = self.deck.copy(), self.position.copy(), []
+        game.deck = self.deck.copy()
+        game.position = self.position.copy()
+        game.events = []
         return game
-
-    @property
-    def liars(self) -> Mapping[int, str]:
-        return self.trusted.liars
 
     @property
     def is_calling(self) -> bool:
         """The opening call has stopped at a seat that has not answered."""
-        turn, must = self.position.turn, self.position.must
+        turn = self.position.turn
+        must = self.position.must
         if turn is None or must is None or not self.position.is_opening():
             return False
-        return self.called != Called(turn, must)
+        return self.position.phase != "race" and self.called != Called(turn, must)
+
+    @property
+    def is_ready_to_ask(self) -> bool:
+        """Whether the seat to move already sees all that it will see when its move falls due."""
+        turn = self.position.turn
+        if turn is None or self.deck.lost or self.is_calling or self.position.phase == "race":
+            return False
+        destinations = {to for route in self.deck.routes.values() for to in route}
+        return destinations.isdisjoint({self.config.peer_of[turn], EVERYBODY})
 
     @property
     def is_unsettled(self) -> bool:
@@ -64,8 +79,8 @@ class HiddenGame:
             return None
         # Whoever unlocks last sees the card first, so that falls to those with most at stake.
         playing = {self.config.peer_of[seat] for seat in self.position.in_from(0)}
-        flipper = self.config.peer_of[self.flipping[0]] if self.flipping else None
-        order = sorted(self.deck.stayers, key=lambda peer: (peer == flipper, peer in playing))
+        flipper = self.config.peer_of[self.flipping.seat] if self.flipping else None
+        order = sorted(self.deck.remaining, key=lambda peer: (peer == flipper, peer in playing))
         return self.deck.next_step(order)
 
     def secrets_held(self, peer: int) -> tuple[int, ...]:
@@ -77,7 +92,7 @@ class HiddenGame:
 
     def claim(self, seat: int, denied: frozenset[Card]) -> Claim | None:
         """What a seat must prove in order to deny some cards, if anything."""
-        if not denied or self.config.protocol == 1:
+        if not denied:
             return None
         slots = tuple(sorted(slots_in(self.position.seats[seat].hand)))
         opened = set(self.deck.opened.values())
@@ -109,30 +124,40 @@ class HiddenGame:
         self._follow(self.config.referee.jump_in(self.position, seat, step.move.cards))
 
     def move(self, context: Context, seat: int, step: steps.MakeMove) -> None:
-        position, referee, move = self.position, self.config.referee, step.move
+        position = self.position
+        referee = self.config.referee
+        move = step.move
         self._take_denial(context, seat, self.denied_by_move(move), step.denial)
         self._open(context, seat, step.slots, step.cards, secret_cards_in(position, seat, move))
         if isinstance(move, Blind | Chance):
             # The choice is in the log before any lock comes off.
             referee.check(position, move)
-            place = position.seats[seat].face_down if isinstance(move, Blind) else position.stock
-            slot = SLOT_OF[place[move.index if isinstance(move, Blind) else 0]]
-            self.flipping = (seat, move, slot)
+            if isinstance(move, Blind):
+                slot = SLOT_OF[position.seats[seat].face_down[move.index]]
+            else:
+                slot = SLOT_OF[position.stock[0]]
+            self.flipping = Flip(seat, move, slot)
             self.deck.send([slot], EVERYBODY)
         else:
             self._follow(referee.apply(position, move))
 
-    def leave(self, peers: frozenset[int], epoch: bytes) -> None:
+    def end_race(self) -> None:
+        self._follow(self.config.referee.end_race(self.position))
+
+    def give_up(self, seat: int) -> None:
+        self._set_aside_cards_of([seat])
+        self._follow(self.config.referee.give_up(self.position, seat))
+
+    def drop(self, peers: frozenset[int], epoch: bytes) -> None:
+        """Go on without some peers, their seats and their locks."""
         seats = self.config.seats_of(peers)
-        before = self.position.copy()
+        if self.position.turn is not None:
+            self._set_aside_cards_of(seats)
         self._follow(self.config.referee.leave(self.position, seats))
-        for seat in (before.seats[number] for number in self.position.departed):
-            self.deck.set_aside(slots_in(seat.hand + seat.face_up + seat.face_down))
-        if self.flipping and self.position.turn != self.flipping[0]:
-            self.deck.recall(self.flipping[2])
+        if self.flipping and self.position.turn != self.flipping.seat:
+            self.deck.recall(self.flipping.slot)
             self.flipping = None
         self.deck.drop(peers, epoch)
-        self.trusted = self.trusted.after({}, self.deck.slots)
         self.turn_up()
 
     def face(self, slot: int) -> Card:
@@ -143,26 +168,27 @@ class HiddenGame:
         opened = {HIDDEN[slot]: self.face(slot) for slot in self.deck.newly_opened}
         self.deck.newly_opened = []
         if opened:
-            faces = {SLOT_OF[card]: face for card, face in opened.items()}
-            self.trusted = self.trusted.after(faces, self.deck.slots)
             self.position.show_faces(opened)
             self.config.referee.sort(self.position)
-        if self.flipping and HIDDEN[self.flipping[2]] in opened:
-            move, self.flipping = self.flipping[1], None
+        if self.flipping and HIDDEN[self.flipping.slot] in opened:
+            move = self.flipping.move
+            self.flipping = None
             self._follow(self.config.referee.apply(self.position, move))
         if self.position.turn is None:
             self.deck.set_aside(self.deck.lost)
 
+    def _set_aside_cards_of(self, seats: Iterable[int]) -> None:
+        for number in seats:
+            seat = self.position.seats[number]
+            self.deck.set_aside(slots_in(seat.hand + seat.face_up + seat.face_down))
+
     def _take_denial(
         self, context: Context, seat: int, denied: frozenset[Card], denial: Denial | None
     ) -> None:
-        """Check a seat's word that it holds none of some cards. Version 1 can only remember it."""
-        peer, claim = self.config.peer_of[seat], self.claim(seat, denied)
-        if self.config.protocol == 1:
-            slots = slots_in(self.position.seats[seat].hand)
-            self.trusted = self.trusted.with_claim(peer, slots, denied)
-        elif claim and denial:
-            self.deck.check_denial(context, peer, claim, denial)
+        """Check the proof that a seat holds none of some cards."""
+        claim = self.claim(seat, denied)
+        if claim and denial:
+            self.deck.check_denial(context, self.config.peer_of[seat], claim, denial)
         elif claim or denial:
             raise BadProof("its claim has no proof" if claim else "it has a proof and no claim")
 
@@ -180,7 +206,8 @@ class HiddenGame:
             raise IllegalMove("it opens a card that is not a secret one of that hand")
         self.deck.take_unlock(context, self.config.peer_of[seat], slots, proven)
         faces = Counter(map(self.face, slots))
-        if len(slots) != len(secret) if needed is None else faces != needed:
+        is_as_needed = len(slots) == len(secret) if needed is None else faces == needed
+        if not is_as_needed:
             raise IllegalMove("the cards that it names are not the cards that it opens")
         self.turn_up()
 

@@ -9,15 +9,16 @@ to follow the logs of those whom it fooled, and it must not be able to use up th
 """
 
 from collections import Counter, deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from shithead_lan.table.log import drops
 from shithead_lan.table.log.config import GameConfig
+from shithead_lan.table.log.hidden_game import HiddenGame
 from shithead_lan.table.log.node import Node
 from shithead_lan.table.log.state import Cheating, LogState
-from shithead_lan.table.wire import codec, steps
+from shithead_lan.table.wire import codec
 from shithead_lan.table.wire.codec import InvalidMessage
 from shithead_lan.table.wire.messages import Entry, Evidence, Freeze, Goodbye, Start
 
@@ -57,10 +58,10 @@ class Log:
     """The tree of checked entries, the proof against cheats, and the drops that freezes give."""
 
     def __init__(self, start: Start) -> None:
-        self.config = GameConfig(start)
+        self.root = Node(start, self._first_state(start))
+        self.config = self.root.state.config
         # Drops that name the reader are not its game, and it does not follow them.
         self.reader: int | None = None
-        self.root = Node(start, LogState(self.config))
         self.nodes = {self.root.hash: self.root}
         self.proofs: dict[int, CheatProof] = {}
         self.goodbyes: dict[int, Goodbye] = {}
@@ -99,15 +100,18 @@ class Log:
             is_kept = True
         elif isinstance(message, Freeze):
             is_kept = self._add_freeze(author, message)
-        elif (parent := self.nodes.get(message.parent)) is None or self._is_unnamed(parent):
-            raise UnknownParent
-        elif parent.state.due is None:
-            return False
         else:
+            parent = self.nodes.get(message.parent)
+            if parent is None or self._is_unnamed(parent):
+                raise UnknownParent
+            if parent.state.due is None:
+                return False
             is_kept = self._add_entry(author, message, name, parent)
-            is_rationed &= self.child(parent) is not self.nodes.get(name, self.root)
+            if self.child(parent) is self.nodes.get(name, self.root):
+                is_rationed = False  # The first entry for a place is always taken.
         self._judged.add(name)
-        self._rations[source, author] += is_rationed
+        if is_rationed:
+            self._rations[source, author] += 1
         self._count_freezes()
         return is_kept
 
@@ -116,7 +120,8 @@ class Log:
 
         Give its result to `keep`, and then add the entry. Raises InvalidMessage.
         """
-        name, parent = codec.digest(entry), self.nodes.get(entry.parent)
+        name = codec.digest(entry)
+        parent = self.nodes.get(entry.parent)
         if name in self._judged or self._verdict_on(name) or not parent or not parent.state.due:
             return None
         is_refused = self._is_over_ration(source, self._author_of(entry))
@@ -128,7 +133,9 @@ class Log:
     def check(self, entry: Entry) -> None:
         """Raises Cheating if this peer's own entry would prove it a cheat. Adds nothing."""
         verdict = self._verdict_on(codec.digest(entry))
-        self.keep(verdict := verdict or judge(self.nodes[entry.parent].state, entry))
+        if verdict is None:
+            verdict = judge(self.nodes[entry.parent].state, entry)
+        self.keep(verdict)
         if isinstance(verdict.outcome, Cheating):
             raise verdict.outcome
 
@@ -147,7 +154,7 @@ class Log:
         return [head for freeze, head in self._counted.items() if freeze.author not in cheats]
 
     def compute_drop(self, names: tuple[str, ...]) -> None:
-        """Hold the drop that these freezes give, if they count and are one from each stayer.
+        """Hold the drop that these freezes give, if they count and are one from each who remains.
 
         Another peer may stand on other freezes than this one does, if somebody signed two.
         """
@@ -155,8 +162,8 @@ class Log:
             return
         choice = [self._by_hash[name] for name in names]
         gone = choice[0][0].gone
-        stayers = [(self.config.keys[peer], gone) for peer in sorted(self.config.peers - {*gone})]
-        if self.reader not in gone and [(f.author, f.gone) for f, _ in choice] == stayers:
+        needed = [(self.config.keys[peer], gone) for peer in sorted(self.config.peers - {*gone})]
+        if self.reader not in gone and [(f.author, f.gone) for f, _ in choice] == needed:
             self._computed.add(names)
             self._hold(frozenset(gone), drops.node_after(choice))
 
@@ -164,11 +171,18 @@ class Log:
         """A goodbye said on another branch, or after this one was cut short, is not part of it."""
         return goodbye.head in self.nodes and head.descends_from(self.nodes[goodbye.head])
 
+    def findings(self, state: LogState) -> dict[int, str]:
+        """What each peer that is named as a cheat in this state did."""
+        return {peer: self.proofs[peer].finding for peer in state.cheats}
+
     def read_as_spectator(self) -> None:
         self.reader = None
         for gone in sorted(self._freezes, key=len):
             self._compute_drops(gone)
         self._count_freezes()
+
+    def _first_state(self, start: Start) -> LogState:
+        return LogState(HiddenGame(GameConfig(start)))
 
     def _is_unnamed(self, node: Node) -> bool:
         """Whether a node follows a drop that the reader passed by, and that no freeze rests on.
@@ -190,9 +204,7 @@ class Log:
         author = self.config.number_of(message.author)
         if message.game != self.config.id:
             raise InvalidMessage("it belongs to another game")
-        codec.check_signature(message, self.config.protocol)
-        if self.config.protocol == 1 and _needs_protocol_2(message):
-            raise InvalidMessage("it needs version 2 of the protocol, and this game has version 1")
+        self.config.check_signature(message)
         return author
 
     def _add_entry(self, author: int, entry: Entry, name: str, parent: Node) -> bool:
@@ -200,17 +212,17 @@ class Log:
         if isinstance(state, Cheating):
             proof = CheatProof(str(state), parent, (entry,))
             return self.proofs.setdefault(author, proof) is proof
-        self.nodes[name] = node = Node(entry, state, parent, parent.depth + 1)
-        first = self._children.setdefault(parent.hash, node).message
-        if first is not entry:
-            assert isinstance(first, Entry)
-            finding = "signed two entries for one place in the log"
-            self.proofs.setdefault(author, CheatProof(finding, parent, (first, entry)))
-        # A lie that comes out after the last move is named in the result, with nobody to drop.
-        if not node.state.is_over:
-            for liar, finding in node.state.game.liars.items():
-                self.proofs.setdefault(liar, CheatProof(finding, node, ()))
+        self._add_node(author, Node(entry, state, parent, parent.depth + 1))
         return True
+
+    def _add_node(self, author: int, node: Node) -> None:
+        assert node.parent
+        self.nodes[node.hash] = node
+        first = self._children.setdefault(node.parent.hash, node)
+        if first is not node:
+            twins = tuple(n.message for n in (first, node) if isinstance(n.message, Entry))
+            finding = "signed two entries for one place in the log"
+            self.proofs.setdefault(author, CheatProof(finding, node.parent, twins))
 
     def _add_freeze(self, author: int, freeze: Freeze) -> bool:
         gone = frozenset(freeze.gone)
@@ -234,10 +246,12 @@ class Log:
         while True:
             for waiting in self._uncounted:
                 self.compute_drop(waiting.rests_on)
-            if (freeze := next(filter(self._counts, self._uncounted), None)) is None:
+            freeze = next(filter(self._counts, self._uncounted), None)
+            if freeze is None:
                 return
             self._uncounted.remove(freeze)
-            self._counted[freeze] = head = self.nodes[freeze.head]
+            head = self.nodes[freeze.head]
+            self._counted[freeze] = head
             self._by_hash[codec.digest(freeze)] = (freeze, head)
             self._compute_drops(frozenset(freeze.gone))
 
@@ -254,22 +268,18 @@ class Log:
     def _compute_drops(self, gone: frozenset[int]) -> None:
         if self.reader in gone:
             return
-        signed, counted = self._freezes[gone], self._counted
-        by_stayer = [
-            [(freeze, counted[freeze]) for freeze in signed.get(peer, ()) if freeze in counted]
+        signed = self._freezes[gone]
+        by_peer = [
+            [(f, self._counted[f]) for f in signed.get(peer, ()) if f in self._counted]
             for peer in sorted(self.config.peers - gone)
         ]
-        if self.config.protocol == 1:
-            for node in map(drops.node_after, dict.fromkeys(drops.choices(by_stayer))):
-                self._hold(gone, node)
-        elif all(by_stayer) and gone not in self.agreed:
-            self.compute_drop(tuple(codec.digest(signed[0][0]) for signed in by_stayer))
+        if all(by_peer):
+            self._agree(gone, by_peer)
+
+    def _agree(self, gone: frozenset[int], by_peer: Sequence[Sequence[drops.Frozen]]) -> None:
+        """All who remain have frozen. The first freeze of each decides where the log goes."""
+        if gone not in self.agreed:
+            self.compute_drop(tuple(codec.digest(signed[0][0]) for signed in by_peer))
 
     def _hold(self, gone: frozenset[int], node: Node) -> None:
         self.agreed.setdefault(gone, self.nodes.setdefault(node.hash, node))
-
-
-def _needs_protocol_2(message: Evidence) -> bool:
-    if isinstance(message, Entry):
-        return steps.needs_protocol_2(message.step)
-    return isinstance(message, Freeze) and bool(message.rests_on)

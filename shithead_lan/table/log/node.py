@@ -29,7 +29,8 @@ class Node:
 
     def fork_with(self, other: "Node") -> "Node":
         """The last node that both descend from."""
-        first, second = self, other
+        first = self
+        second = other
         while first is not second:
             if first.depth < second.depth:
                 first, second = second, first

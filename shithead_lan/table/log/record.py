@@ -9,15 +9,17 @@ from shithead_lan.errors import Failure
 from shithead_lan.table.log.evidence import Gathered, gather
 from shithead_lan.table.log.log import Log, UnknownParent
 from shithead_lan.table.log.node import Node
+from shithead_lan.table.log.versions import VERSIONS, open_log
 from shithead_lan.table.wire import codec
 from shithead_lan.table.wire.codec import InvalidMessage
 from shithead_lan.table.wire.messages import Count, Drop, Entry, Evidence, Start
 
-READABLE_VERSIONS = frozenset({1, 2})  # a record has the version of its game's peer protocol
 _OUT_OF_PLACE = "it does not follow the line before, so lines are changed, missing or out of order"
 
 
 class Header(msgspec.Struct, frozen=True, tag="record"):
+    """A record has the version of its game's peer protocol."""
+
     version: Count
 
 
@@ -35,7 +37,8 @@ _lines: msgspec.json.Decoder[RecordLine] = msgspec.json.Decoder(RecordLine)
 class BadRecord(Failure):
     def __init__(self, line: int, why: str) -> None:
         super().__init__(f"line {line}: {why}")
-        self.line, self.why = line, why
+        self.line = line
+        self.why = why
 
 
 class Checked(NamedTuple):
@@ -44,7 +47,7 @@ class Checked(NamedTuple):
 
 
 def record_lines(log: Log, head: Node) -> Iterator[bytes]:
-    yield codec.encode(Header(log.config.protocol))
+    yield codec.encode(Header(log.config.start.protocol))
     written: Gathered = {}
     for node in [log.root, *head.since(log.root)]:
         if isinstance(node.message, Drop):
@@ -60,7 +63,7 @@ def record_lines(log: Log, head: Node) -> Iterator[bytes]:
 
 
 def _evidence_in(gathered: list[Evidence | Node], drop: Node) -> Iterator[Evidence | Drop]:
-    """Version 2 lists each drop off the main chain, or a reader would not know to compute it."""
+    """A drop off the main chain is listed too, or a reader would not know to compute it."""
     for item in gathered:
         if not isinstance(item, Node):
             yield item
@@ -71,7 +74,8 @@ def _evidence_in(gathered: list[Evidence | Node], drop: Node) -> Iterator[Eviden
 def check_record(lines: Iterable[bytes], *, finished: bool = True) -> Checked:
     """Check every signature, proof and move from nothing. Raises BadRecord."""
     checked: Checked | None = None
-    number = version = 0
+    number = 0
+    version = 0
     for number, line in enumerate(lines, 1):
         try:
             if number == 1:
@@ -83,7 +87,7 @@ def check_record(lines: Iterable[bytes], *, finished: bool = True) -> Checked:
             elif isinstance(message, Start):
                 if message.protocol != version:
                     raise InvalidMessage(f"it does not start a version {version} game")
-                log = Log(message)
+                log = open_log(message)
                 checked = Checked(log, log.root)
             else:
                 raise InvalidMessage("the entry that starts the game should be here")
@@ -99,7 +103,7 @@ def _version_in(line: bytes) -> int:
         version = msgspec.json.decode(line, type=Header).version
     except (msgspec.MsgspecError, ValueError, RecursionError):
         raise InvalidMessage("this is not how a record of a game begins") from None
-    if version not in READABLE_VERSIONS:
+    if version not in VERSIONS:
         raise InvalidMessage(f"this is a version {version} record; upgrade shithead-lan to read it")
     codec.decode_exactly(line, _lines)
     return version
@@ -115,7 +119,8 @@ def _follow(log: Log, head: Node, message: RecordLine) -> Node:
     if message.parent != head.hash:
         raise InvalidMessage(_OUT_OF_PLACE)
     log.add(message)
-    if (node := log.nodes.get(codec.digest(message))) is None:
+    node = log.nodes.get(codec.digest(message))
+    if node is None:
         author = log.config.number_of(message.author)
         raise InvalidMessage(f"{log.config.name_of(author)} {log.proofs[author].finding}")
     return node
@@ -132,7 +137,8 @@ def _follow_drop(log: Log, head: Node, line: DropLine) -> Node:
                 raise InvalidMessage("the evidence has a drop that no freezes give")
     except UnknownParent:
         raise InvalidMessage("the evidence for the drop has a gap") from None
-    if (node := _node_of(log, line.drop)) is None:
+    node = _node_of(log, line.drop)
+    if node is None:
         raise InvalidMessage("the peers that stayed did not all agree to this drop")
     return node
 

@@ -36,7 +36,8 @@ def replay_of(log: Log, head: Node) -> Replay:
 
 
 def _open_faces(state: LogState) -> dict[Card, Card]:
-    config, cards = state.config, state.game.deck.opened
+    config = state.config
+    cards = state.game.deck.opened
     if len(state.revealed) == len(config.peers):
         order = list(range(len(config.faces)))
         for key in state.revealed.values():

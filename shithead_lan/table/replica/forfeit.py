@@ -6,8 +6,9 @@ from shithead_lan.table.replica.replica import Replica
 
 def forfeit_of(peer: Replica, key: str, *, said_goodbye: bool) -> Forfeit | None:
     """None if this key's going settles nothing, because the game will award no title."""
-    config, state = peer.config, peer.state
-    if key not in config.keys or len(state.commits) < len(config.peers):
+    config = peer.config
+    state = peer.state
+    if key not in config.keys or not state.is_committed:
         return None
     # Whoever stays must be most of the table, unless they were told goodbye.
     if len(config.peers) <= (1 if said_goodbye else 2):

@@ -45,11 +45,22 @@ class Holds:
         return self.asked < limits.HOLDS_A_GAME and not (self.mine or self.active)
 
     def ask(self, kind: HoldKind) -> None:
-        self.asked, self.mine = self.asked + 1, kind
+        self.asked += 1
+        self.mine = kind
 
     def end(self) -> None:
         """Withdraw this peer's own hold, and vote against the others that stand."""
-        self.mine, self.ends = None, tuple((hold.peer, hold.number) for hold in self.active)
+        self.mine = None
+        self.ends = tuple((hold.peer, hold.number) for hold in self.active)
+
+    def seconds_left(self, now: float) -> float:
+        return max([0, *(hold.until - now for hold in self.active)])
+
+    def end_by(self, time: float) -> None:
+        """The holds that stand were asked for earlier than this peer heard of them."""
+        for hold in self.active:
+            self._until[hold.peer, hold.number] = min(hold.until, time)
+        self.active = [hold._replace(until=min(hold.until, time)) for hold in self.active]
 
     def update(
         self,
@@ -65,7 +76,8 @@ class Holds:
         is_shared = now - min(self._unheld_since.values(), default=now) < self._seconds_to_agree
         self.active = []
         for peer in sorted(people):
-            if (beat := heartbeats.get(peer)) is None or beat.hold is None:
+            beat = heartbeats.get(peer)
+            if beat is None or beat.hold is None:
                 continue
             name = (peer, beat.holds)
             until = self._until.setdefault(name, now + self._seconds[beat.hold])

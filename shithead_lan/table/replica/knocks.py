@@ -1,4 +1,4 @@
-"""Knocks: seats that ask, outside the log, to jump in.
+"""Knocks: seats that ask, outside the log, to jump in or to win the opening race.
 
 The log has one writer at a time. So a jumper knocks, the peer that is due to move writes `yield`
 in place of its move, and the jumper then writes its `jump`. A knock is never saved: it lapses with
@@ -22,8 +22,9 @@ class Knocks:
 
     def hear(self, knock: Knock, state: LogState) -> bool:
         """Whether a knock is news, to be passed on. Raises InvalidMessage."""
-        config, is_in_time = self._log.config, knock.move == state.latest_move
-        if not config.rules.jump_in:
+        config = self._log.config
+        is_in_time = knock.move == state.latest_move
+        if not (config.rules.jump_in or config.rules.opener == "race"):
             raise InvalidMessage("these rules have no jumping in")
         if knock.seat not in config.seats_of([config.number_of(knock.author)]):
             raise InvalidMessage("a knock is for somebody else's seat")
@@ -41,9 +42,10 @@ class Knocks:
         return seat == state.jumper or any(knock.seat == seat for knock in self._standing(state))
 
     def due(self, state: LogState) -> NextEntry | None:
-        """The entry that an honest peer writes next: a yield, if a knock stands against a move."""
+        """The entry that an honest peer writes next: a yield, if a knock stands."""
         due = state.due
-        if due and due.kind == "move" and (knocks := self._standing(state)):
+        knocks = self._standing(state)
+        if knocks and due and due.kind in ("move", "end_race"):
             return NextEntry("yield", due.peer, (), knocks[0].seat, knocks[0].sig)
         return due
 

@@ -13,10 +13,11 @@ _TIPS_A_WANT = 32
 
 
 class CatchUp:
-    """Asks neighbours for what this peer lacks, at most once a `pulse`, and answers them."""
+    """Asks neighbours for what this peer lacks, at most once an `interval`, and answers."""
 
-    def __init__(self, log: Log, pulse: float) -> None:
-        self._log, self._pulse = log, pulse
+    def __init__(self, log: Log, interval: float) -> None:
+        self._log = log
+        self._interval = interval
         self._asked: dict[str, tuple[float, int]] = {}
         self._lines: list[tuple[str, bytes, bool]] = []
         self._by_cheats: set[str] = set()
@@ -35,7 +36,7 @@ class CatchUp:
 
         None if this link was asked a moment ago, unless its answer was a long one.
         """
-        self._asked = {k: asked for k, asked in self._asked.items() if now - asked[0] < self._pulse}
+        self._asked = {k: at for k, at in self._asked.items() if now - at[0] < self._interval}
         if link in self._asked and len(self) <= self._asked[link][1] + ENTRIES_AN_ANSWER / 2:
             return None
         self._asked[link] = (now, len(self))
@@ -53,11 +54,13 @@ class CatchUp:
                 node = node.parent
         if self._by_cheats:
             left_out |= self._by_cheats - needed_of_cheats(self._log)
-        lines, entries = [], 0
+        lines = []
+        entries = 0
         for name, line, counts in self._lines:
             if name not in left_out:
                 lines.append(line)
-                entries += counts
+                if counts:
+                    entries += 1
                 if entries == ENTRIES_AN_ANSWER:
                     break
         return lines

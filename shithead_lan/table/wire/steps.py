@@ -6,7 +6,8 @@ import msgspec
 
 from shithead_lan.deal.deck import Proven
 from shithead_lan.deal.denial_proof import Denial
-from shithead_lan.game.moves import Jump, Move, Play
+from shithead_lan.game.dealer import Throw
+from shithead_lan.game.moves import Jump, Move
 from shithead_lan.game.position import Ending
 from shithead_lan.limits import MOST_SEATS
 
@@ -41,13 +42,17 @@ class Commit(_Step, frozen=True, tag="commit"):
 
 
 class Shuffle(_Step, frozen=True, tag="shuffle"):
-    """The deck locked and permuted, the kept cards' copies locked too, and the toss revealed."""
+    """The deck locked and permuted, the kept cards' copies locked too, and the toss revealed.
+
+    `throw` is the rock-paper-scissors of the author's person, which was committed with the toss.
+    """
 
     key: str
     cards: tuple[str, ...]
     proof: str
     kept: Proven
     toss: str
+    throw: Throw | None = None
 
 
 class Strike(_Step, frozen=True, tag="strike"):
@@ -87,7 +92,7 @@ class MakeMove(_Step, frozen=True, tag="move"):
 
 
 class Yield(_Step, frozen=True, tag="yield"):
-    """In place of a move, lets a seat jump in. `knock` is the signature of that seat's knock."""
+    """Lets a seat jump in, or win the race. `knock` is the signature of that seat's knock."""
 
     seat: int
     knock: Signature
@@ -101,10 +106,19 @@ class JumpIn(_Step, frozen=True, tag="jump"):
     cards: Proven
 
 
+class EndRace(_Step, frozen=True, tag="end_race"):
+    """Nobody has knocked in time, so the opening call goes round for this rank."""
+
+
+class GiveUp(_Step, frozen=True, tag="give_up"):
+    """In place of a move, takes the seat out of the game. Its peer stays."""
+
+
 class Show(_Step, frozen=True, tag="show"):
-    """The game is over. This opens the secret cards that the author still holds."""
+    """The game is over. This opens the author's secret cards, and signs the `Outcome`."""
 
     cards: Proven
+    outcome: Signature | None = None
 
 
 class Reveal(_Step, frozen=True, tag="reveal"):
@@ -118,16 +132,5 @@ class Confirm(_Step, frozen=True, tag="confirm"):
 
 
 _DeckStep: TypeAlias = Commit | Shuffle | Strike | Lock | Unlock
-Step: TypeAlias = _DeckStep | Answer | MakeMove | Yield | JumpIn | Show | Reveal | Confirm
-
-
-def needs_protocol_2(step: Step) -> bool:
-    """Whether a version 1 program would take this step for junk."""
-    match step:
-        case Answer():
-            return step != Answer(step.holds)
-        case MakeMove(move=Play() as play) if play != Play(play.cards):
-            return True
-        case MakeMove():
-            return step.denial is not None or isinstance(step.move, Jump)
-    return isinstance(step, Yield | JumpIn | Confirm)
+SeatStep: TypeAlias = Answer | MakeMove | JumpIn | GiveUp
+Step: TypeAlias = _DeckStep | SeatStep | Yield | EndRace | Show | Reveal | Confirm

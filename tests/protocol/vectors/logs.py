@@ -114,10 +114,10 @@ def drops():
     bad = table.next_entry(lambda _: steps.Unlock(NOTHING), unlock)
 
     def frozen(gone, heads, *extra, **fields):
-        stayers = [peer for peer in range(4) if peer != gone]
+        remaining = [peer for peer in range(4) if peer != gone]
         return [
             *extra,
-            *(freeze(p, h, (gone,), **fields) for p, h in zip(stayers, heads, strict=False)),
+            *(freeze(p, h, (gone,), **fields) for p, h in zip(remaining, heads, strict=False)),
         ]
 
     def twins(twin, heads):

@@ -56,7 +56,7 @@ def canonical():
             {
                 "why": why,
                 "line": good[why],
-                "body": codec._body(m).decode(),
+                "body": codec.signed_bytes(m).decode(),
                 "hash": codec.digest(m),
             }
             for why, m in messages.items()

@@ -20,16 +20,20 @@ class Honest:
     """Real replicas, which start at the script's head, on a network that loses nothing."""
 
     def __init__(self, script, *peers):
-        self.keys, self.now = script.config.keys, 0.0
+        self.keys = script.config.keys
+        self.now = 0.0
+        self.effects = {peer: [] for peer in peers}
         self.replicas = {
-            m.number: Replica(script.start, m.signer, m.secrets, 0, attended=False)
+            m.number: Replica(
+                script.start, m.signer, m.secrets, self.effects[m.number].append, 0, attended=False
+            )
             for m in script.players
             if m.number in peers
         }
         for replica in self.replicas.values():
             for node in script.head.since(script.log.root):
                 replica.receive("", node.message, 0)
-            replica.outbox.clear()
+            self.effects[replica.me].clear()
 
     def hear(self, peers, sender, *messages):
         for peer in peers:
@@ -51,9 +55,11 @@ class Honest:
 
     def _act(self, peer):
         replica = self.replicas[peer]
-        if not replica.write(self.now) and (due := replica.my_due):
+        due = replica.my_due
+        if due and not replica.write(self.now):
             replica.move(replica.config.referee.legal(imagine(replica.view(due.seat)))[0], self.now)
-        sends, replica.outbox = [out for out in replica.outbox if isinstance(out, Send)], []
+        sends = [effect for effect in self.effects[peer] if isinstance(effect, Send)]
+        self.effects[peer].clear()
         for send in sends:
             others = (other for other in self.replicas if other != peer)
             to = [p for p in others if send.to in (None, self.keys[p]) and send.but != self.keys[p]]

@@ -2,7 +2,6 @@
 
 import pytest
 
-from shithead_lan.table.log.result import has_majority
 from shithead_lan.table.wire import steps
 from tests.simulation import cheats, late_cheats
 from tests.table.games import chain, kind_due, short, steps_of
@@ -62,7 +61,7 @@ def test_a_power_cut_as_the_first_peer_finishes_leaves_the_title_on_both_sides(t
     assert (first.result.audit, others[0].result.audit) == ("clean", "incomplete")
     ((ranking, it),) = outcomes(world)
     assert it == ranking[-1]
-    assert all(has_majority(machine.last_peer.state) for machine in world.players)
+    assert all(machine.last_peer.state.has_majority for machine in world.players)
 
 
 def test_a_goodbye_in_the_last_round_does_not_take_the_majority_away(toy_world):
@@ -82,7 +81,7 @@ def test_one_of_two_has_a_majority_only_if_the_other_said_goodbye(toy_world, lea
     world = toy_world(SEED, RULES, [1, 1])
     world.at_entry(10, lambda _: world.after(0, getattr(world, leave), world.players[1]))
     machine = world.run().players[0]
-    assert (machine.result.it, has_majority(machine.last_peer.state)) == (it, it is not None)
+    assert (machine.result.it, machine.last_peer.state.has_majority) == (it, it is not None)
     assert steps_of(machine)[-1] == steps.Confirm()
 
 
@@ -100,8 +99,8 @@ def test_both_parts_of_a_split_give_the_title_only_if_their_records_expose_a_pee
     world.when(lambda node: kind_due(node) == "move", lambda _: world.after(0.0001, split, _))
     world.run()
     here, there = left[0].last_peer.state, right[0].last_peer.state
-    assert has_majority(here)
-    assert has_majority(there)
+    assert here.has_majority
+    assert there.has_majority
     assert (here.goodbyes & there.shown, there.goodbyes & here.shown) == ({3}, {1})
 
 

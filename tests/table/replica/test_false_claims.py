@@ -3,14 +3,10 @@
 import pytest
 from msgspec.structs import replace
 
-from shithead_lan.game.moves import Jump, Play
 from shithead_lan.table.log.config import GameConfig
-from shithead_lan.table.log.log import Log
-from shithead_lan.table.wire import steps
 from shithead_lan.table.wire.codec import InvalidMessage
-from shithead_lan.table.wire.messages import Entry
 from tests.simulation import false_claims
-from tests.simulation.cheats import NOTHING, tampering
+from tests.simulation.cheats import tampering
 from tests.table.games import chain, game_with_a_cheat, short, steps_of
 
 CHEAT = 1
@@ -97,31 +93,6 @@ def test_version_1_names_a_liar_after_the_card_was_passed_on(toy_world):
             assert world.players[0].result.cheated == (CHEAT,)
             return
     pytest.fail("no lie was passed on")
-
-
-@pytest.mark.parametrize(
-    "step",
-    [
-        steps.Confirm(),
-        steps.Yield(1, "ab" * 64),
-        steps.JumpIn(Jump(), (), NOTHING),
-        steps.Answer(True, None, (6,), NOTHING),
-        steps.MakeMove(Jump(), (), NOTHING),
-        steps.MakeMove(Play(("3C",), hold=True), (), NOTHING),
-        steps.MakeMove(Play(("3C",), rank="4"), (), NOTHING),
-    ],
-)
-def test_version_1_takes_later_steps_for_junk_as_its_own_programs_do(toy_world, step):
-    world = toy_world(1, CLASSIC, [1, 1], protocol=1)
-    log, signer = Log(world.start), world.players[0].signer
-    with pytest.raises(InvalidMessage, match="needs version 2"):
-        log.add(signer.sign(Entry(log.config.id, log.config.id, step, author=signer.key)))
-    assert not log.proofs
-
-
-def test_a_version_1_game_refuses_later_rules_and_names_them(toy_world):
-    with pytest.raises(InvalidMessage, match=r"hand_size.*jump_in"):
-        GameConfig(toy_world(1, LOUD, [1, 1], protocol=1).start)
 
 
 def test_a_game_that_the_decks_cannot_cover_is_refused(toy_world):

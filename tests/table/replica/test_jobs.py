@@ -66,4 +66,4 @@ def test_a_peer_neither_saves_nor_sends_an_entry_of_its_own_that_fails(toy_world
     machine.boot()
     with pytest.raises(Cheating):
         machine.peer.write(0)
-    assert (machine.peer.outbox, machine.peer.log.proofs) == ([], {})
+    assert (machine.effects, machine.peer.log.proofs) == ([], {})

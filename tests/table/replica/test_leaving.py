@@ -20,7 +20,9 @@ ENTRIES = 37
 
 
 def results(world):
-    return [machine.result for machine in world.players if machine.result and not machine.fate]
+    return [
+        machine.result for machine in world.players if machine.result and not machine.end_reason
+    ]
 
 
 def test_the_short_game_has_every_kind_of_entry(real_world):
@@ -63,7 +65,7 @@ def crash_at(world, entry, back_after):
 def test_a_peer_that_crashes_at_any_entry_comes_back_to_the_same_game(toy_world, entry):
     undisturbed = toy_world(SEED, RULES, [1, 1, 1]).run()
     world = crash_at(toy_world(SEED, RULES, [1, 1, 1]), entry, back_after=1)
-    assert sum(machine.life for machine in world.players) == 1
+    assert sum(machine.restarts for machine in world.players) == 1
     assert results(world) == results(undisturbed)
     assert [m.events for m in world.players] == [m.events for m in undisturbed.players]
 
@@ -71,7 +73,7 @@ def test_a_peer_that_crashes_at_any_entry_comes_back_to_the_same_game(toy_world,
 @pytest.mark.parametrize("entry", range(1, ENTRIES))
 def test_the_others_finish_without_a_peer_that_crashes_at_any_entry(toy_world, entry):
     world = crash_at(toy_world(SEED, RULES, [1, 1, 1]), entry, back_after=None)
-    first, second = [machine.result for machine in world.players if not machine.life]
+    first, second = [machine.result for machine in world.players if not machine.restarts]
     assert first == second
     assert first.cheated == ()
     # Before everybody has committed, there is no game to finish.
@@ -159,7 +161,7 @@ def test_bots_in_a_minority_give_up_after_three_grace_times(toy_world):
     world = toy_world(SEED, RULES, [1, 1, 1])
     split(world, 1)
     world.run()
-    assert (world.players[0].fate, world.players[0].result) == ("stranded", None)
+    assert (world.players[0].end_reason, world.players[0].result) == ("stranded", None)
     assert world.now == pytest.approx(3 * GRACE, abs=1.1)
 
 
@@ -177,7 +179,7 @@ def test_one_of_two_who_comes_back_to_nobody_does_not_win_by_default(toy_world, 
     world.at_entry(12, lambda _: getattr(world, away)(late, 3 * GRACE))
     world.run()
     assert (winner.result.ending, winner.peer) == ("walkover", None)
-    assert (late.fate, late.result) == ("stranded", None)
+    assert (late.end_reason, late.result) == ("stranded", None)
 
 
 def test_a_dropped_peer_that_returns_is_told_and_sees_the_result(toy_world):
@@ -186,7 +188,7 @@ def test_a_dropped_peer_that_returns_is_told_and_sees_the_result(toy_world):
     world.at_entry(20, lambda _: world.sleep(late, 2 * GRACE))
     world.disturb_for(3 * GRACE)
     world.run()
-    assert late.fate == "dropped"
+    assert late.end_reason == "dropped"
     assert late.result == world.players[0].result
 
 
@@ -198,7 +200,7 @@ def test_a_spectator_gives_up_on_players_that_it_hears_but_cannot_follow(toy_wor
 
     world = toy_world(SEED, RULES, [1, 1, 1], spectators=1, kinds={3: GetsOnlyHeartbeats})
     world.disturb_for(3 * GRACE)
-    assert world.run().machines[3].fate == "stranded"
+    assert world.run().machines[3].end_reason == "stranded"
 
 
 @pytest.mark.parametrize("peers", [2, 3])
