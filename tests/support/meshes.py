@@ -59,12 +59,14 @@ async def call(mesh, seed, source=LOOPBACK):
     return await handshake.call(connection, Credentials(identity(seed)), None)
 
 
-async def bare_link(mesh, seed):
+async def bare_link(mesh, seed, *, compressing=True):
     """A finished link with nothing behind it: it reads and writes only when told to."""
     other = await call(mesh, seed)
     await handshake.knock(other, None, None, 1)
     await other.connection.send(handshake.Settle(linked=False))
     await other.connection.receive(handshake.SETTLE)
+    if compressing:
+        other.connection.start_compressing()
     return other.connection
 
 

@@ -1,6 +1,8 @@
-"""One TCP connection as lines of bounded length, before and after it turns to TLS."""
+"""One TCP connection as lines of bounded length, in the clear, then in TLS, then compressed."""
 
+import socket
 import ssl
+import zlib
 from contextlib import suppress
 from typing import TypeVar
 
@@ -44,6 +46,46 @@ class _Outbound(trio.abc.SendStream):
         await self._tcp.aclose()
 
 
+class _Deflated(trio.abc.Stream):
+    """Raw DEFLATE both ways. Entries are mostly hex, so it halves them.
+
+    That brings a shuffle under the 14 kB that TCP sends before it waits a round trip. Only Huffman
+    coding is used: with no matches, one line's length says nothing of another line.
+    """
+
+    def __init__(self, stream: trio.abc.Stream, already_read: bytes) -> None:
+        self._stream = stream
+        self._compressor = zlib.compressobj(wbits=-zlib.MAX_WBITS, strategy=zlib.Z_HUFFMAN_ONLY)
+        self._decompressor = zlib.decompressobj(wbits=-zlib.MAX_WBITS)
+        self._compressed = already_read
+
+    async def send_all(self, data: bytes | bytearray | memoryview) -> None:
+        compressed = self._compressor.compress(data) + self._compressor.flush(zlib.Z_SYNC_FLUSH)
+        await self._stream.send_all(compressed)
+
+    async def receive_some(self, max_bytes: int | None = None) -> bytes:
+        await trio.lowlevel.checkpoint()
+        while not self._decompressor.eof:
+            try:
+                data = self._decompressor.decompress(self._compressed, max_bytes or _CHUNK_BYTES)
+            except zlib.error as error:
+                raise ProtocolError("not DEFLATE") from error
+            self._compressed = self._decompressor.unconsumed_tail
+            if data:
+                return data
+            received = await self._stream.receive_some(_CHUNK_BYTES)
+            if not received:
+                break
+            self._compressed += received
+        return b""
+
+    async def wait_send_all_might_not_block(self) -> None:
+        await self._stream.wait_send_all_might_not_block()
+
+    async def aclose(self) -> None:
+        await self._stream.aclose()
+
+
 class LineConnection:
     """Reads and writes lines on one TCP connection. Every failure is a LinkError."""
 
@@ -52,6 +94,11 @@ class LineConnection:
         self._tcp = tcp
         self._stream: trio.abc.Stream = trio.StapledStream(_Outbound(tcp), tcp)
         self._unread = bytearray()
+        if hasattr(socket, "TCP_CONGESTION"):
+            # Where BBR is the default, it takes a link that is mostly idle for a slow one, and
+            # spreads each shuffle over a round trip.
+            with suppress(OSError):
+                tcp.setsockopt(socket.IPPROTO_TCP, socket.TCP_CONGESTION, b"reno")
 
     @property
     def local_address(self) -> str:
@@ -108,6 +155,10 @@ class LineConnection:
             raise ProtocolError("TLS failed") from error
         if tls.getpeercert(True) != certificate:
             raise ProtocolError("TLS used another certificate")
+
+    def start_compressing(self) -> None:
+        self._stream = _Deflated(self._stream, bytes(self._unread))
+        self._unread.clear()
 
     async def hang_up(self) -> None:
         """Waits for the other end to close first: a reset could wipe out what it has not read."""

@@ -23,6 +23,7 @@ class Link:
         self.closed = trio.Event()
         self.why_closed = ""
         self._connection = connection
+        connection.start_compressing()
         self._queue = bytearray()
         self._in_flight = 0
         self._work = AutoResetEvent()

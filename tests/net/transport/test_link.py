@@ -1,3 +1,6 @@
+import zlib
+from pathlib import Path
+
 import pytest
 import trio
 
@@ -8,6 +11,8 @@ from shithead_lan.net.addresses import LOOPBACK
 from shithead_lan.net.mesh import Linked, Received, Unlinked
 from shithead_lan.net.transport.listener import Listener, bind
 from tests.support.meshes import at, bare_link, events, key, peer
+
+INCOMPRESSIBLE = bytes(byte for byte in range(256) if byte != ord("\n"))
 
 
 async def test_a_line_past_the_limit_closes_the_link():
@@ -22,7 +27,7 @@ async def test_a_reader_that_never_reads_loses_its_link():
         connection = await bare_link(ann, 2)
         assert await events(ann, 1) == [Linked(key(2))]
         for _ in range(200):
-            ann.send(key(2), b"x" * limits.LINE_BYTES)
+            ann.send(key(2), INCOMPRESSIBLE * 1000)
             await trio.lowlevel.checkpoint()
         assert ann.events.receive_nowait() == Unlinked(key(2))
         connection.close()
@@ -46,7 +51,7 @@ async def test_dribbling_without_ending_a_line_is_silence(mock_clock):
 async def test_a_flood_waits_in_the_network_and_others_get_their_turn():
     async def flood(connection):
         try:
-            await connection.write(b"flood\n" * 5_000_000)
+            await connection.write((INCOMPRESSIBLE + b"\n") * 120_000)
             finished.set()
         finally:
             connection.close()
@@ -103,3 +108,35 @@ async def test_lines_that_are_not_flushed_arrive_by_themselves_and_in_order():
         bo.send(key(1), b"second", flush=False)
         bo.send(key(1), b"third")
         assert [event.line for event in await events(ann, 2)] == [b"second", b"third"]
+
+
+async def test_a_shuffle_fits_in_what_tcp_sends_before_it_waits():
+    record = (Path(__file__).parents[2] / "samples" / "record-v2.jsonl").read_bytes()
+    shuffle = max(record.splitlines(), key=len)
+    first_window = 10 * 1448  # RFC 6928
+    async with peer(1) as ann:
+        connection = await bare_link(ann, 2, compressing=False)
+        assert await events(ann, 1) == [Linked(key(2))]
+        ann.send(key(2), shuffle)
+        ann.close(key(2))
+        sent = bytes(connection._unread) + b"".join([chunk async for chunk in connection._stream])
+        connection.close()
+    assert len(sent) < first_window < len(shuffle)
+    assert zlib.decompressobj(-zlib.MAX_WBITS).decompress(sent) == shuffle + b"\n"
+
+
+@pytest.mark.parametrize(
+    "sent",
+    [
+        pytest.param(b"\xff" * 99, id="not DEFLATE"),
+        pytest.param(zlib.compress(b"x", wbits=-zlib.MAX_WBITS) + b"more", id="past its end"),
+        pytest.param(zlib.compress(bytes(10**7), wbits=-zlib.MAX_WBITS), id="a bomb"),
+    ],
+)
+async def test_bad_compression_closes_the_link(sent):
+    async with peer(1) as ann:
+        connection = await bare_link(ann, 2, compressing=False)
+        await connection.write(sent)
+        with trio.fail_after(limits.SILENCE_SECONDS - 1):
+            assert await events(ann, 2) == [Linked(key(2)), Unlinked(key(2))]
+        connection.close()
