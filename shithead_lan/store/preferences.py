@@ -1,4 +1,4 @@
-"""What the full screen remembers between runs, in `preferences.json`."""
+"""What a person has chosen and been shown, remembered between runs in `preferences.json`."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -8,26 +8,40 @@ import msgspec
 
 from shithead_lan.store import files
 
+_VERSION: Literal[2] = 2
+
 
 class Preferences(msgspec.Struct, tag="preferences"):
-    """The last opponents, as a count and a built-in's name; and how other seats' moves are shown.
+    """Change them in place, and then call `save_preferences`.
 
-    `pace` is the seconds for which each move stays on screen.
+    Attributes:
+        opponents: How many bots the last game from the start screen had.
+        level: The name of the built-in bot that they were.
+        pace: The seconds for which each move of another seat stays on screen.
+        motion: Whether cards fly and flames flicker.
+        tips: Whether tips are shown during a game.
+        tips_seen: The names of the tips that have been shown, and so are not shown again.
+        wins_in_a_row: For each built-in bot, the games won against it since one was not.
     """
 
-    version: Literal[1] = 1
+    version: Literal[1, 2] = _VERSION
     opponents: int = 2
     level: str = "greedy"
     pace: Annotated[float, msgspec.Meta(ge=0, le=10)] = 0.7
     motion: bool = True
+    tips: bool = True
+    tips_seen: list[str] = []
+    wins_in_a_row: dict[str, int] = {}
 
 
 def read_preferences(warn: Callable[[str], None]) -> Preferences:
+    """Version 1 has nothing about tips or wins, which start from their defaults."""
     try:
-        return files.read(_path(), Preferences) or Preferences()
+        stored = files.read(_path(), Preferences, version=_VERSION)
     except files.Unusable as unusable:
         warn(files.skipped(files.shown(_path()), unusable))
         return Preferences()
+    return msgspec.structs.replace(stored or Preferences(), version=_VERSION)
 
 
 def save_preferences(preferences: Preferences) -> None:

@@ -18,7 +18,6 @@ from shithead_lan.session.scoring.standings import standings_of
 from shithead_lan.store.scores import ScoreLine
 from shithead_lan.ui.tui.canvas import Canvas
 from shithead_lan.ui.tui.screens.game import paint_game
-from shithead_lan.ui.tui.screens.result import paint_result
 from shithead_lan.ui.tui.state.view_state import ViewState
 from shithead_lan.ui.tui.theme import OUTLINE
 from tests.support.sample_snapshots import ended
@@ -56,10 +55,7 @@ class Film:
         canvas = Canvas(*self._look)
         snapshot = self.state.snapshot
         with mock.patch("time.monotonic", return_value=self.now):
-            if snapshot.result and not self.state.lingers:
-                paint_result(canvas, canvas.box, self.state, snapshot.result, "Press r.")
-            else:
-                paint_game(canvas, canvas.box, self.state, snapshot.view, mock.Mock())
+            paint_game(canvas, canvas.box, self.state, snapshot.view, mock.Mock())
         return canvas
 
     @property

@@ -20,8 +20,6 @@ from shithead_lan.store.rules_files import preset
 from shithead_lan.table.log.result import Player, Result
 from shithead_lan.ui.tui.canvas import Canvas
 from shithead_lan.ui.tui.screens.game import paint_game
-from shithead_lan.ui.tui.screens.lobby import paint_lobby
-from shithead_lan.ui.tui.screens.result import paint_result
 from shithead_lan.ui.tui.screens.waiting import paint_waiting
 from shithead_lan.ui.tui.state.controls import Controls
 from shithead_lan.ui.tui.state.view_state import ViewState
@@ -126,13 +124,10 @@ def state_at(*snapshots):
 
 
 def painted(state, width=80, height=22, palette=OUTLINE, ascii=False):
-    """The lines between the heading and the footer."""
-    canvas, snapshot = Canvas(width, height, palette, ascii), state.snapshot
-    if snapshot.result:
-        paint_result(canvas, canvas.box, state, snapshot.result, "")
-    elif snapshot.stage == "lobby":
-        paint_lobby(canvas, canvas.box, state)
-    elif snapshot.view:
+    """The card table or the wait for a deal, between the heading and the footer."""
+    canvas = Canvas(width, height, palette, ascii)
+    snapshot = state.snapshot
+    if snapshot.view:
         paint_game(canvas, canvas.box, state, snapshot.view, Controls(state, print, print))
     else:
         paint_waiting(canvas, canvas.box, state)

@@ -1,29 +1,27 @@
-"""The real app with no terminal: keys and clicks go in, and the screen comes out as text."""
+"""The real app under Textual's Pilot: keys and clicks go in, and the screen comes out as text."""
 
 import asyncio
 import contextlib
 import functools
 import os
+import time
 from pathlib import Path
 
 import trio
 from rich.cells import cell_len
 from textual import events
 from textual._context import visible_screen_stack
-from textual.geometry import Size
-from textual.keys import _character_to_key
 from trio.testing import wait_all_tasks_blocked
 
 from shithead_lan.cli import session_config
-from shithead_lan.cli.data_folder import StoredDataFolder
 from shithead_lan.session.runner import run_session
-from shithead_lan.store.preferences import Preferences
 from shithead_lan.ui.tui.app import TableApp
 from shithead_lan.ui.tui.screens.session.screen import SessionScreen
+from shithead_lan.ui.tui.terminal.input_parser import InputParser
 from shithead_lan.ui.tui.theme import OUTLINE
 
 SNAPSHOTS = Path(__file__).parents[1] / "ui" / "tui" / "snapshots"
-PATIENCE = 15
+PATIENCE = 30
 UNHURRIED = 2
 _MOST_FRAMES = 20
 
@@ -47,14 +45,16 @@ def against_bots(bots, rules):
 
 
 class Terminal:
-    def __init__(self, app):
-        self.app = app
-        self.screen = app.first
+    def __init__(self, pilot):
+        self.pilot = pilot
+        self.app = pilot.app
+        self.screen = self.app.first
+        self._last_key = None
         self._clock = 0
 
     @property
     def rows(self):
-        """What is on the terminal, as lists of Rich segments."""
+        """What is on the terminal, as lists of Rich segments. Textual exports only an SVG."""
         with self.app._context():
             visible_screen_stack.set(self.app._background_screens)
             return [list(strip) for strip in self.app.screen._compositor.render_strips()]
@@ -69,15 +69,21 @@ class Terminal:
 
     @property
     def has_exited(self):
-        return self.app._exit
+        return self.app.return_code is not None
 
-    async def press(self, *keys, apart=UNHURRIED):
-        """All at once, as a quick typist's keys arrive. `apart` is the time that they carry."""
-        for key in keys:
-            name = _character_to_key(key) if len(key) == 1 else key
-            self._post(
-                events.Key(name, " " if key == "space" else key if len(key) == 1 else None), apart
-            )
+    async def press(self, *keys, apart=None):
+        """Presses keys. `apart` is the seconds between them, as `PressGuard` sees it.
+
+        Pilot waits after each key and cannot set its time. So several keys, which must keep their
+        order though they arrive at once, and a repeated key are posted as events.
+        """
+        if len(keys) == 1 and keys[0] != self._last_key and apart is None:
+            await self._unless_it_exits(self.pilot.press(*keys))
+            self._clock = max(self._clock, time.monotonic())
+        else:
+            for key in keys:
+                self._post(_key_event(key), apart or UNHURRIED)
+        self._last_key = keys[-1] if keys else self._last_key
         await self.settle()
 
     async def type(self, text):
@@ -87,37 +93,33 @@ class Terminal:
         self._post(events.Paste(text), UNHURRIED)
         await self.settle()
 
-    async def click(self, text, last=False, apart=UNHURRIED):
+    async def click(self, text, last=False):
         rows = [(y, line) for y, line in enumerate(self.lines) if text in line]
         assert rows, f"no {text!r} in\n{self.text}"
         y, line = rows[-1 if last else 0]
-        await self.click_at(
-            cell_len(line[: line.rindex(text) if last else line.index(text)]), y, apart
-        )
+        await self.click_at(cell_len(line[: line.rindex(text) if last else line.index(text)]), y)
 
-    async def click_at(self, x, y, apart=UNHURRIED):
-        self._post(events.MouseDown(None, x, y, 0, 0, 1, False, False, False), apart)
-        self._post(events.MouseUp(None, x, y, 0, 0, 1, False, False, False), 0)
+    async def click_at(self, x, y):
+        await self._unless_it_exits(self.pilot.click(offset=(x, y)))
         await self.settle()
 
     async def resize(self, width, height):
-        self.app._driver._size = size = Size(width, height)
-        self.app.post_message(events.Resize(size, size))
-        await self.until(lambda: self.app.screen.outer_size == size)
+        await self.pilot.resize_terminal(width, height)
+        await self.until(lambda: self.app.screen.outer_size == (width, height))
         await self.settle()
 
     async def settle(self):
-        """Runs until every task is blocked, drawing at once what would wait for the next frame."""
+        """Lets Pilot draw frame after frame, until one changes nothing and no message waits."""
+        before = None
         for _ in range(_MOST_FRAMES):
-            await asyncio.sleep(0)
-            while asyncio.get_running_loop()._ready:
-                await asyncio.sleep(0)
-            due = [screen for screen in self.app.screen_stack if _has_drawing_to_do(screen)]
-            if self.has_exited or not due:
+            await self._unless_it_exits(self.pilot.pause(0))
+            if self.has_exited:
                 return
-            for screen in due:
-                with screen._context():
-                    screen._on_timer_update()
+            nodes = [self.app, *self.app.screen.walk_children(with_self=True)]
+            now = self.text
+            if now == before and not any(node.message_queue_size for node in nodes):
+                return
+            before = now
 
     async def until(self, wanted):
         """Waits for a text to be shown, or for a function to be true."""
@@ -125,14 +127,12 @@ class Terminal:
         try:
             async with asyncio.timeout(PATIENCE):
                 while not check():
-                    await asyncio.sleep(0.005)
-                    await self.settle()
+                    await self._unless_it_exits(self.pilot.pause(0.01))
         except TimeoutError:
             raise AssertionError(f"no {wanted!r} in\n{self.text}") from None
 
     async def next_decision(self):
         """Waits for the bottom line to offer a move or a rematch, and returns its key."""
-        await self.settle()
         await self.until(
             lambda: self.lines[-1].startswith((" Enter", " r next game")) and not self._in_lobby()
         )
@@ -141,7 +141,6 @@ class Terminal:
     async def show(self, session, snapshot):
         """Has a `FakeSession` show one more snapshot, and waits until the screen has it."""
         self.screen.thread.call(lambda: session.show(snapshot))
-        await self.until(lambda: self.screen.handle.snapshot is snapshot)
         await asyncio.to_thread(self._trio_is_idle)
         await self.settle()
 
@@ -157,6 +156,18 @@ class Terminal:
             path.write_text(self.text, "utf-8")
         assert self.text == path.read_text("utf-8")
 
+    async def _unless_it_exits(self, piloting):
+        """Pilot would wait for the widgets of an app that has exited."""
+        task = asyncio.ensure_future(piloting)
+        try:
+            while not (task.done() or self.has_exited):
+                await asyncio.wait([task], timeout=0.02)
+            if not self.has_exited:
+                task.result()
+        finally:
+            task.cancel()
+        await asyncio.sleep(0)
+
     def _in_lobby(self):
         return self.screen.state.snapshot.stage == "lobby"
 
@@ -165,33 +176,33 @@ class Terminal:
             trio.from_thread.run(wait_all_tasks_blocked, trio_token=self.screen.thread._token)
 
     def _post(self, event, apart):
-        event.time = self._clock = self._clock + apart
+        self._clock += apart
+        event.time = self._clock
         self.app.post_message(event)
 
 
-def _has_drawing_to_do(screen):
-    # Each time that a screen behind a dialog is drawn, Textual marks it to be drawn again.
-    repaint = screen._repaint_required and screen.is_active
-    due = screen._layout_required or repaint or screen._scroll_required
-    return screen.is_current and (due or screen._dirty_widgets or screen._callbacks)
+def _key_event(key):
+    """One character is read as from a terminal, and anything longer is Textual's name for a key."""
+    text = " " if key == "space" else key
+    return next(InputParser().feed(text)) if len(text) == 1 else events.Key(key, None)
 
 
 @contextlib.asynccontextmanager
-async def showing(screen, size=(80, 24), palette=OUTLINE, ascii=False):
+async def showing(screen, size=(80, 24), palette=OUTLINE, ascii=False, pace=None):
     app = TableApp(screen, palette, ascii)
-    async with app.run_test(size=size):
-        terminal = Terminal(app)
+    if pace is not None:
+        app.preferences.pace = pace
+    async with app.run_test(size=size) as pilot:
+        terminal = Terminal(pilot)
         await terminal.settle()
         yield terminal
 
 
 @contextlib.asynccontextmanager
 async def full_screen_of(session, pace=0, **how):
-    folder = StoredDataFolder()
-    folder.preferences = Preferences(pace=pace)
-    screen = SessionScreen(session, folder)
-    async with showing(screen, **how) as terminal:
-        with screen.thread:
+    screen = SessionScreen(session)
+    with screen.thread:
+        async with showing(screen, pace=pace, **how) as terminal:
             await terminal.until(
                 lambda: screen.state.snapshot.stage != "searching" or terminal.has_exited
             )

@@ -44,12 +44,11 @@ def _offer_choices(context: typer.Context, interface: str | None, ascii_only: bo
         print(context.get_help())
         return
 
-    from shithead_lan.cli.data_folder import StoredDataFolder
     from shithead_lan.ui.tui.launch import choose_start, run_from_start
 
-    folder, search = StoredDataFolder(), partial(_search_for_tables, interface)
+    search = partial(_search_for_tables, interface)
     news: list[str] | None = []
-    while news is not None and (choice := choose_start(search, output_mode.display, folder, news)):
+    while news is not None and (choice := choose_start(search, output_mode.display, news)):
         from shithead_lan.session.runner import run_session
 
         try:
@@ -57,8 +56,7 @@ def _offer_choices(context: typer.Context, interface: str | None, ascii_only: bo
         except Failure as failure:
             news = [str(failure)]
         else:
-            news = run_from_start(partial(run_session, config), output_mode.display, folder)
-    return
+            news = run_from_start(partial(run_session, config), output_mode.display)
 
 
 async def _search_for_tables(interface: str | None, show: Callable[["TableSearch"], None]) -> None:
@@ -78,8 +76,8 @@ def _as_offered(found: "FoundTable") -> "OpenTable":
 
     table = found.as_listed()
     notes = [
-        "private" * table.private,
-        "mid-game" * (table.state == "playing"),
+        "private" if table.private else "",
+        "mid-game" if table.state == "playing" else "",
         table.rules,
         listed(table.players) or counted(table.seats, "player"),
     ]

@@ -1,16 +1,25 @@
 """The Textual app: the look that all screens share, and the keys, handled in the order typed."""
 
-import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, ClassVar, Protocol, runtime_checkable
 
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
+from textual.keys import key_to_character
+from textual.message import Message
+from textual.reactive import var
 from textual.screen import Screen
 from textual.widget import AwaitMount
 from textual.widgets import Input
 
+from shithead_lan.errors import Failure
+from shithead_lan.game.rules.model import Rules
+from shithead_lan.store.preferences import read_preferences, save_preferences
+from shithead_lan.store.rules_files import presets
+from shithead_lan.store.saved_rules import saved_rules
 from shithead_lan.text import printable
 from shithead_lan.ui.common.terminal import DisplayOptions
 from shithead_lan.ui.tui.state.press_guard import WAIT_SECONDS, PressGuard
@@ -21,8 +30,16 @@ from shithead_lan.ui.tui.theme import Palette, palette_for_terminal
 _KEY_CAPS = {"escape": "Esc", "left": "←", "right": "→", "up": "↑", "down": "↓"}
 # The Latin letter that shares a key with each Cyrillic one.
 _SAME_KEY = str.maketrans("йцукенгшщзфыівапролдячсмить", "qwertyuiopassdfghjklzxcvbnm")
-# Shift or Ctrl pressed alone: as Windows sends it, and as the kitty keyboard protocol does.
-_NO_KEY = re.compile(r"ctrl\+@|.*_(shift|control|alt|super|hyper|meta|lock)")
+# What Windows sends for Shift or Ctrl pressed alone.
+_NO_KEY = "ctrl+@"
+
+
+class Warned(Message, bubble=False):
+    """Tells the first screen that something in the data folder could not be read or written."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__()
+        self.text = text
 
 
 @runtime_checkable
@@ -59,20 +76,45 @@ class TableApp(TerminalApp, inherit_bindings=False):
     CSS = CSS
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+c,ctrl+q", "interrupt", show=False, priority=True),
-        Binding("ctrl+z", "stop_job", show=False, priority=True),
+        Binding("ctrl+z", "stop_job", show=False),
         Binding("ctrl+l", "redraw", show=False, priority=True),
     ]
+    alert = var("")
 
     def __init__(self, first: Screen[Any], palette: Palette, ascii: bool) -> None:
         self.first = first
         self.palette = palette
         self.ascii = ascii
-        self.alert = ""
+        self._warnings: set[str] = set()
         self._guard = PressGuard()
         self._waiting_key: events.Key | None = None
         self._ascii_filter: list[LineFilter] = [AsciiFilter()] if ascii else []
         super().__init__(ansi_color=True)
         self.animation_level = "none"
+        self.preferences = read_preferences(self.warn)
+
+    def warn(self, text: str) -> None:
+        """Each warning is given once."""
+        if text not in self._warnings:
+            self._warnings.add(text)
+            self.first.post_message(Warned(text))
+
+    @contextmanager
+    def warning_on_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except Failure as failure:
+            self.warn(str(failure))
+
+    def save_preferences(self) -> None:
+        with self.warning_on_failure():
+            save_preferences(self.preferences)
+
+    def rule_sets(self) -> dict[str, Rules]:
+        """The saved rules and then the presets, by the names that `--rules` takes."""
+        with self.warning_on_failure():
+            return {**saved_rules(self.warn), **presets()}
+        return {**presets()}
 
     def get_default_screen(self) -> Screen[Any]:
         return self.first
@@ -84,12 +126,14 @@ class TableApp(TerminalApp, inherit_bindings=False):
         return [*super().get_line_filters(), *self._ascii_filter]
 
     def get_key_display(self, binding: Binding) -> str:
-        shown = binding.key_display or _KEY_CAPS.get(binding.key)
-        return shown or (binding.key if len(binding.key) == 1 else binding.key.capitalize())
+        return binding.key_display or key_cap(binding.key)
 
     def redraw(self) -> None:
-        if isinstance(self.screen, Redraws):
-            self.screen.redraw()
+        """Redraws the screen in front, which may be seen round a dialog."""
+        for screen in reversed(self.screen_stack):
+            if isinstance(screen, Redraws):
+                screen.redraw()
+                return
 
     async def action_interrupt(self) -> None:
         await self.run_action("interrupt", self.first)
@@ -102,7 +146,7 @@ class TableApp(TerminalApp, inherit_bindings=False):
         if isinstance(event, events.Paste):
             await self._screen_is_ready()
             self._type(" ".join(event.text.splitlines()))
-        elif not _NO_KEY.fullmatch(event.key):
+        elif event.key != _NO_KEY:
             await self._guard_key(event)
         return None
 
@@ -127,23 +171,29 @@ class TableApp(TerminalApp, inherit_bindings=False):
     async def _press(self, event: events.Key) -> None:
         await self._screen_is_ready()
         key = _binding_name(event)
+        # A screen that `undoes` keeps Ctrl-Z for itself, and for the dialogs over it.
+        is_undo = key == "ctrl+z" and any(getattr(s, "undoes", False) for s in self.screen_stack)
         for binding in Binding.make_bindings(self.BINDINGS):
-            if key == binding.key:
+            if key == binding.key and not is_undo:
                 await self.run_action(binding.action)
                 return None
-        if event.is_printable and self._type(event.character or ""):
+        # Not `event.is_printable`, which leaves out the joiners and wide spaces of input methods.
+        text = event.character
+        if text and text == printable(text) and self._type(text):
             return None
         for node in (self.screen, self.focused):
             if isinstance(node, TakesKeys) and node.take_key(key):
                 return self.redraw()
-        if active := self.screen.active_bindings.get(key):
+        active = self.screen.active_bindings.get(key)
+        if active:
             await self.run_action(active.binding.action, active.node)
         else:
             await super().on_event(event)
         return self.redraw()
 
     def _type(self, text: str) -> bool:
-        if isinstance(field := self.focused, Input):
+        field = self.focused
+        if isinstance(field, Input):
             field.replace(printable(text), *field.selection)
         return isinstance(field, Input)
 
@@ -155,6 +205,16 @@ class TableApp(TerminalApp, inherit_bindings=False):
 def app_for(screen: Screen[Any], display: DisplayOptions) -> TableApp:
     ascii = display.for_stdout().ascii
     return TableApp(screen, palette_for_terminal(ascii), ascii)
+
+
+def key_cap(key: str) -> str:
+    """What is printed on the key that Textual calls by this name."""
+    if key in _KEY_CAPS:
+        return _KEY_CAPS[key]
+    character = key_to_character(key)
+    if character and character.isprintable() and not character.isspace():
+        return character
+    return key.capitalize()
 
 
 def _binding_name(event: events.Key) -> str:

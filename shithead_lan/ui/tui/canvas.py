@@ -15,7 +15,7 @@ from shithead_lan.ui.tui.theme import CellStyle, Palette
 Action: TypeAlias = Callable[[], object]
 Span: TypeAlias = tuple[str, CellStyle]
 
-_ASCII_SHAPES = str.maketrans("╭╮╰╯─│━▒░►◄▲▼→←↑↓√×", "..''-|=#:><^v><^v+x")
+_ASCII_SHAPES = str.maketrans("╭╮╰╯┌┐└┘─│━▒░►◄▲▼→←↑↓√×", "..''++++-|=#:><^v><^v+x")
 _LONGEST_CLUSTER = 3
 _PLAIN = CellStyle()
 
@@ -35,28 +35,35 @@ class Box(NamedTuple):
         return self.y + self.height
 
     def centred(self, width: int, height: int) -> "Box":
-        width, height = min(width, self.width), min(height, self.height)
-        left, top = (self.width - width) // 2, (self.height - height) // 2
+        width = min(width, self.width)
+        height = min(height, self.height)
+        left = (self.width - width) // 2
+        top = (self.height - height) // 2
         return Box(self.x + left, self.y + top, width, height)
+
+
+def spelled(text: str, ascii: bool) -> str:
+    """Anybody's text, and our own lines and arrows, as this terminal can show them."""
+    return safe(unjoined(text.translate(_ASCII_SHAPES) if ascii else text), ascii)
 
 
 @lru_cache(maxsize=2048)
 def _cells(text: str, ascii: bool) -> tuple[str, ...]:
     """One string for each cell. The second cell of a wide character is empty."""
-    shown = safe(unjoined(text.translate(_ASCII_SHAPES) if ascii else text), ascii)
     cells: list[str] = []
     last = -1
-    for character in shown:
-        if width := get_character_cell_size(character):
+    for character in spelled(text, ascii):
+        width = get_character_cell_size(character)
+        if width:
             last = len(cells)
-            cells += [character, ""][:width]
+            cells += [character, ""] if width == 2 else [character]
         elif cells and len(cells[last]) < _LONGEST_CLUSTER:
             cells[last] += character
     return tuple(cells)
 
 
 @lru_cache(maxsize=256)
-def _rich_style(style: CellStyle) -> Style:
+def rich_style(style: CellStyle) -> Style:
     return Style(
         color=style.fg, bgcolor=style.bg, bold=style.bold, dim=style.dim, reverse=style.reverse
     )
@@ -81,11 +88,13 @@ class Canvas:
         return "".join(cells[: _whole(cells, width - 1)]) + "…" if width > 0 else ""
 
     def wrap(self, text: str, width: int, indent: str = "") -> Iterator[str]:
-        cells, lead = _cells(text, self.ascii), ""
+        cells = _cells(text, self.ascii)
+        lead = ""
         while len(cells) > (room := max(2, width - len(lead))):
             cut = next((at for at in range(room, 0, -1) if cells[at] == " "), _whole(cells, room))
             yield lead + "".join(cells[:cut])
-            cells, lead = cells[cut + (cells[cut] == " ") :], indent
+            cells = cells[cut + 1 :] if cells[cut] == " " else cells[cut:]
+            lead = indent
         yield lead + "".join(cells)
 
     def put(
@@ -93,9 +102,11 @@ class Canvas:
     ) -> int:
         """Returns the column after the text."""
         cells = _cells(text if width is None else self.shorten(text, width), self.ascii)
-        first, end = _whole_from(cells, max(0, -x)), _whole(cells, self.box.width - x)
+        first = _whole_from(cells, max(0, -x))
+        end = _whole(cells, self.box.width - x)
         if 0 <= y < self.box.height and first < end:
-            row, styles = self._text[y], self._styles[y]
+            row = self._text[y]
+            styles = self._styles[y]
             # Half of a wide character cannot stay behind.
             if not row[x + first]:
                 row[x + first - 1] = " "
@@ -144,7 +155,7 @@ class Canvas:
     def rows(self) -> list[list[Segment]]:
         return [
             [
-                Segment("".join(text for text, _ in run), _rich_style(style))
+                Segment("".join(text for text, _ in run), rich_style(style))
                 for style, run in groupby(zip(row, styles, strict=True), lambda cell: cell[1])
             ]
             for row, styles in zip(self._text, self._styles, strict=True)

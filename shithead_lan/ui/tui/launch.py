@@ -1,6 +1,7 @@
 """The ways in to the full screen: the start screen, a session, and a replay."""
 
 from collections.abc import Awaitable, Callable, Iterator, Sequence
+from functools import partial
 
 from shithead_lan.errors import Failure, Stopped
 from shithead_lan.game.replay import Replay
@@ -13,20 +14,17 @@ from shithead_lan.ui.tui.screens.replay import ReplayScreen
 from shithead_lan.ui.tui.screens.session.screen import SessionScreen
 from shithead_lan.ui.tui.screens.start.screen import StartScreen
 from shithead_lan.ui.tui.state.choice import Choice, TableSearch
-from shithead_lan.ui.tui.state.data_folder import DataFolder
 from shithead_lan.ui.tui.terminal.app import run_app
 from shithead_lan.ui.tui.trio_thread import TrioThread
 
 
-def run_full_screen(run_session: RunSession, display: DisplayOptions, folder: DataFolder) -> None:
-    _run_session(SessionScreen(run_session, folder), display)
+def run_full_screen(run_session: RunSession, display: DisplayOptions, _: object = None) -> None:
+    _run_session(SessionScreen(run_session), display)
 
 
-def run_from_start(
-    run_session: RunSession, display: DisplayOptions, folder: DataFolder
-) -> list[str] | None:
-    """Run a session. Returns what the start screen should say of it, or None to quit."""
-    screen = SessionScreen(run_session, folder)
+def run_from_start(run_session: RunSession, display: DisplayOptions) -> list[str] | None:
+    """Runs a session. Returns what the start screen should say of it, or None to quit."""
+    screen = SessionScreen(run_session)
     try:
         _run_session(screen, display)
     except Failure as failure:
@@ -38,27 +36,19 @@ def run_from_start(
     return None if screen.quits else _why_it_closed(screen)
 
 
-def replay_full_screen(replay: Replay, display: DisplayOptions, folder: DataFolder) -> None:
-    screen = ReplayScreen(replay, folder)
+def replay_full_screen(replay: Replay, display: DisplayOptions, _: object = None) -> None:
+    screen = ReplayScreen(replay)
     run_app(app_for(screen, display), screen.stop)
 
 
 def choose_start(
     search: Callable[[Callable[[TableSearch], None]], Awaitable[None]],
     display: DisplayOptions,
-    folder: DataFolder,
     news: Sequence[str],
 ) -> Choice | None:
     """`search` runs under trio while the screen is up, and reports each change in the tables."""
-    screen = StartScreen(folder, news)
-
-    async def keep_searching() -> None:
-        try:
-            await search(screen.found)
-        finally:
-            screen.stop()
-
-    with TrioThread(keep_searching):
+    screen = StartScreen(news)
+    with TrioThread(partial(search, screen.found), screen.stop):
         run_app(app_for(screen, display), screen.stop)
     return screen.choice
 
@@ -73,7 +63,8 @@ def _run_session(screen: SessionScreen, display: DisplayOptions) -> None:
 
 def _for_scrollback(screen: SessionScreen) -> Iterator[str]:
     """The result of the game just played, and why the table closed if it did so by itself."""
-    if (snapshot := screen.last_ending) and snapshot.result:
+    snapshot = screen.last_ending
+    if snapshot and snapshot.result:
         yield from tell_result(snapshot, snapshot.result)
     yield from _why_it_closed(screen)
 

@@ -7,7 +7,7 @@ from rich.segment import Segment
 from textual.color import Color
 from textual.filter import LineFilter
 
-from shithead_lan.ui.common.glyphs import to_ascii
+from shithead_lan.ui.tui.canvas import spelled
 from shithead_lan.ui.tui.theme import CellStyle, Palette
 
 CSS = """
@@ -18,15 +18,6 @@ Widget {
     scrollbar-color: $faint-fg;
     scrollbar-background: $panel-bg;
 }
-Footer { background: $bar-bg; color: $bar-fg; padding-left: 1; }
-Footer FooterKey {
-    background: $bar-bg;
-    margin-right: 2;
-    .footer-key--key { color: $accent-fg; background: $bar-bg; text-style: bold; }
-    .footer-key--description { color: $bar-fg; background: $bar-bg; }
-}
-Footer.-compact FooterKey { margin-right: 2; }
-Tooltip { background: $panel-bg; color: $panel-fg; padding: 0 1; }
 OptionList, OptionList:focus, Input, Input:focus {
     border: none;
     padding: 0;
@@ -48,9 +39,22 @@ Input > .input--cursor, Input > .input--selection {
     text-style: $lit-style;
 }
 Input { height: 1; }
+DataTable, DataTable:focus {
+    background: transparent;
+    background-tint: transparent;
+    color: $ground-fg;
+}
+.framed, Columns {
+    border: round $faint-fg;
+    border-title-color: $ground-fg;
+    border-subtitle-align: left;
+    padding: 0 1;
+}
+Columns { overflow: hidden; max-height: 100vh; }
 """
 
-_SHAPES = str.maketrans("╭╮╰╯┌┐└┘─│━▒░►◄▲▼→←↑↓√×▁▂▃▄▅▆▇█", "..''++++-|=#:><^v><^v+x       #")
+# The ends of a scroll bar.
+_BLOCKS = str.maketrans("▁▂▃▄▅▆▇█", "       #")
 
 
 def css_variables(palette: Palette) -> dict[str, str]:
@@ -82,4 +86,4 @@ class AsciiFilter(LineFilter):
 @lru_cache(maxsize=1024)
 def _respelled(text: str) -> str:
     width = cell_len(text)
-    return to_ascii(text.translate(_SHAPES))[:width].ljust(width)
+    return spelled(text.translate(_BLOCKS), ascii=True)[:width].ljust(width)

@@ -45,7 +45,10 @@ class Palette(NamedTuple):
 
 
 # Each of these stays close to itself when it is rounded to 256 colours.
-_CREAM, _GOLD, _NIGHT, _SAGE = "#f4f1e6", "#ffd75f", "#1c1c1c", "#9cc5a8"
+_CREAM = "#f4f1e6"
+_GOLD = "#ffd75f"
+_NIGHT = "#1c1c1c"
+_SAGE = "#9cc5a8"
 FELT = Palette(
     solid=True,
     ground=CellStyle(_CREAM, "#0e452e"),
@@ -108,3 +111,8 @@ OUTLINE = Palette(
 def palette_for_terminal(ascii: bool) -> Palette:
     colourful = Console(force_terminal=True).color_system in ("256", "truecolor")
     return FELT if colourful and not ascii and "NO_COLOR" not in os.environ else OUTLINE
+
+
+def it_badge(palette: Palette, title: str) -> tuple[str, CellStyle]:
+    """The mark beside the name of whoever lost the last game."""
+    return f" {title} " if palette.solid else f"[{title}]", palette.it

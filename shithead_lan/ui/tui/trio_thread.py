@@ -10,12 +10,16 @@ from shithead_lan.ui.common.session_handle import failures_ungrouped
 
 
 class TrioThread:
-    """Runs `work` for the length of a `with` block, which then raises whatever `work` did."""
+    """Runs `work` for the length of a `with` block, which then raises whatever `work` did.
 
-    def __init__(self, work: Callable[[], Awaitable[None]]) -> None:
+    `ended` is called on trio's thread once the work is `done`.
+    """
+
+    def __init__(self, work: Callable[[], Awaitable[None]], ended: Callable[[], None]) -> None:
         self.done = False
         self.error: BaseException | None = None
         self._work = work
+        self._ended = ended
         self._scope = trio.CancelScope()
         self._started = threading.Event()
         self._token: trio.lowlevel.TrioToken | None = None
@@ -47,6 +51,7 @@ class TrioThread:
         finally:
             self.done = True
             self._started.set()
+            self._ended()
 
     async def _main(self) -> None:
         self._token = trio.lowlevel.current_trio_token()

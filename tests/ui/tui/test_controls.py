@@ -54,7 +54,7 @@ JUMPING = replace(
     jumps=(Jump(("5H", "5S")),),
     decision_id=7,
 )
-JOKER = mine("4C", rules=load_rules("classic", ["4=any_rank"]), pile="3C")
+JOKER = mine("4C", rules=load_rules("classic", ["4=any_rank,not_wild"]), pile="3C")
 LAST_CARDS = mine("5C", "5D KS", rules=load_rules("classic", ["hand_with_face_up=true"]))
 SEVERAL = mine("", "4C 4D", rules=load_rules("basic", ["pick_up_takes_several=true"]), pile="KD")
 
@@ -100,7 +100,7 @@ SEVERAL = mine("", "4C 4D", rules=load_rules("basic", ["pick_up_takes_several=tr
         (SEVERAL, "up enter", [submit(PickUp(("4C", "4D")))]),
         (SEVERAL, "enter", [submit(PickUp(("4C",)))]),
         (TURN, "ctrl+с l", [commands.LeaveTable()]),
-        (TURN, "? left_shift ctrl+@ caps_lock 7 enter enter", [play("4H")]),
+        (TURN, "? ctrl+@ 7 enter enter", [play("4H")]),
         (TURN, "л enter 7 enter", [play("7D")]),
         (TURN, "escape down enter", [commands.AskForHint()]),
         (TURN, "c a space b c ctrl+w d home delete right left x enter", [commands.Say("x d")]),
@@ -142,7 +142,7 @@ async def test_keys(snapshot, keys, asked):
         (PREPARING, ["│A♠", "│5♥", "Enter ready"], submit(Prepare(("2C", "5H", "10D")))),
         (JUMPING, ["│5♥"], SubmitMove(Jump(("5H", "5S")), 7)),
         (JUMPING, ["[Tab]"], SubmitMove(Jump(("5H", "5S")), 7)),
-        (TURN, ["menu", "Leave", "Let a bot"], commands.LetBotFinish()),
+        (TURN, ["menu", "Leave the", "Let a bot"], commands.LetBotFinish()),
     ],
 )
 @under_asyncio

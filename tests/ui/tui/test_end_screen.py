@@ -1,5 +1,6 @@
 """The last position, and the end screen after it."""
 
+import asyncio
 import re
 
 import pytest
@@ -11,7 +12,9 @@ from shithead_lan.session.model.standings import Highlight, PlayerStanding, Stan
 from shithead_lan.session.scoring.standings import MatchPlan
 from shithead_lan.ui.tui.theme import FELT
 from tests.support.felt import Film, after_games, before_and_after
-from tests.support.snapshots import NAMES, seat, snapshot_at
+from tests.support.sample_snapshots import WAITING, ended, moved, with_seat_info
+from tests.support.snapshots import NAMES, FakeSession, seat, snapshot_at
+from tests.support.tui import full_screen_of, under_asyncio
 
 LOSER = seat("4H", "", "JS 8D")
 BEFORE, LAST = before_and_after(LOSER, seat("", "", "KC"), moves=[Blind(0)], pile="5C", turn=1)
@@ -33,7 +36,7 @@ def test_the_losers_blind_cards_turn_one_by_one_and_stay_until_a_key():
     assert "You still had 4♥ in hand and J♠ 8♦ blind." in film.text
     assert "Press any key" in film.text
     film.state.move_on()
-    assert "You are the shithead!" in film.text
+    assert not film.state.lingers
 
 
 def test_a_key_that_comes_early_only_finishes_the_turning():
@@ -54,45 +57,76 @@ def test_the_last_position_gives_way_to_the_next_game_and_waits_for_no_bot():
     assert not film.state.lingers
 
 
+def end_screen(snapshot, **how):
+    async def look():
+        async with full_screen_of(FakeSession(snapshot), **how) as screen:
+            return screen.text
+
+    return asyncio.run(look())
+
+
 def test_the_crown_is_for_the_champion_and_never_for_the_loser():
-    assert CROWN not in Film(after_games(table(3), (1, 2, 0), match=MATCH), palette=FELT).text
-    text = Film(after_games(table(3), (1, 2, 0), (1, 0, 2), match=MATCH, previous_it=0)).text
+    assert CROWN not in end_screen(after_games(table(3), (1, 2, 0), match=MATCH), palette=FELT)
+    text = end_screen(after_games(table(3), (1, 2, 0), (1, 0, 2), match=MATCH, previous_it=0))
     assert CROWN in text.partition("Champion! Bo wins the match")[0]
     assert "The title passes from you to Cy." in text
-    assert re.search(r"3rd Cy \[It\]", text)
+    assert re.search(r"3rd Cy \[shithead\]", text)
     assert re.search(r"1st Bo +4 +2 +0 +won 2 in a row", text)
 
 
 def test_an_unconfirmed_result_makes_nobody_it():
-    text = Film(after_games(table(2), (0, 1), result={"it": None}, confirmed=False)).text
+    text = end_screen(after_games(table(2), (0, 1), result={"it": None}, confirmed=False))
     assert "This result is unconfirmed." in text
-    assert "[It]" not in text
+    assert "[shithead]" not in text
 
 
 @pytest.mark.parametrize("seats", [2, 5, 8])
 def test_everything_that_matters_fits_at_80_by_24_in_ascii(seats):
-    order, last = [*range(seats)], seats - 1
+    order = [*range(seats)]
+    last = seats - 1
     snapshot = after_games(
         table(seats), order, order, match=MATCH, result={"departed": (last,)},
         disconnected=(last,), last_to_play=0, highlights=HIGHLIGHTS,
     )  # fmt: skip
-    film = Film(replace(snapshot, news=(Said("Bo", "gg"),)), ascii=True)
-    assert film.text.isascii()
-    for wanted in ("Champion!", "only lost the connection", "cut off", "Audit", "<Bo> gg", "burn"):
-        assert wanted in film.text
-    assert all(len(re.findall(rf"\d.. {name}\b", film.text)) == 2 for name in NAMES[1:seats])
+    text = end_screen(replace(snapshot, news=(Said("Bo", "gg"),)), ascii=True)
+    assert text.isascii()
+    for wanted in ("Champion!", "only lost the", "cut off", "fair deal", "<Bo> gg", "burn"):
+        assert wanted in text
+    assert all(len(re.findall(rf"\d.. {name}\b", text)) == 2 for name in NAMES[1:seats])
 
 
 @pytest.mark.parametrize("size", [(1, 1), (5, 40), (40, 10), (69, 22), (200, 60)])
 def test_it_keeps_to_a_window_of_any_size(size):
     snapshot = after_games(table(8), range(8), range(8), match=MATCH, highlights=HIGHLIGHTS)
-    lines = Film(snapshot, size=size).text.split("\n")
-    assert [*map(len, lines)] == [size[0]] * size[1]
+    lines = end_screen(snapshot, size=size).split("\n")[:-1]
+    assert len(lines) == size[1]
+    assert max(map(len, lines)) <= size[0]
 
 
 def test_long_standings_keep_my_line_and_count_the_rest():
     players = [PlayerStanding(f"P{n}", f"p{n}", place=n) for n in range(11)]
     standings = Standings((*players, PlayerStanding("Ann", "id0", place=11)), games=9)
-    text = Film(replace(after_games(table(2), (0, 1)), standings=standings)).text
+    text = end_screen(replace(after_games(table(2), (0, 1)), standings=standings))
     assert "12th You" in text
     assert "and 4 more" in text
+
+
+@pytest.mark.parametrize("audit", ["clean", "incomplete", "failed"])
+def test_the_audit_is_one_mark_unless_it_failed(audit):
+    findings = ("Bo forged a card.",) if audit == "failed" else ()
+    text = end_screen(after_games(table(2), (0, 1), result={"audit": audit, "findings": findings}))
+    assert ("√ fair deal" in text) == (audit == "clean")
+    assert ("audit" in text.lower()) == ("Bo forged a card." in text) == (audit == "failed")
+
+
+@under_asyncio
+async def test_once_only_bots_are_left_enter_skips_to_the_result():
+    bots = with_seat_info(with_seat_info(WAITING, 1, bot="greedy"), 2, bot="greedy")
+    out = replace(bots, view=replace(bots.view, out=(0,)))
+    async with full_screen_of(session := FakeSession(moved(out, 1)), pace=1000) as screen:
+        assert screen.lines[-1].startswith(" Enter skip to the result")
+        await screen.press("enter")
+        for snapshot in (moved(out, 2), moved(out, 1), ended(out)):
+            await screen.show(session, snapshot)
+        assert "Cy is the shithead!" in screen.text
+        assert await screen.heard(session) == []

@@ -46,7 +46,7 @@ def test_a_jump_is_shown_at_once_however_far_behind_the_screen_is():
 
 
 def test_a_card_on_the_pile_shows_the_rank_that_it_was_given():
-    named = rules("jokers=true", "joker=any_rank")
+    named = rules("jokers=true", "joker=any_rank,not_wild")
     moves = [Play(("XR",), rank="Q")]
     film = Film(
         *before_and_after(seat("XR 4D"), OTHER, moves=moves, pile="5C", rules=named), pace=0

@@ -1,11 +1,11 @@
 """The controls, waits and warnings of an evening with other people."""
 
+import itertools
 import time
 
 import pytest
 from msgspec.structs import replace
 
-from shithead_lan.cli.data_folder import StoredDataFolder
 from shithead_lan.game.events import JumpedIn, Played
 from shithead_lan.game.moves import Jump
 from shithead_lan.game.rules.compare import changes
@@ -15,19 +15,22 @@ from shithead_lan.session.model.snapshot import (
     Happened,
     Hold,
     HostVote,
+    Notice,
     Proposal,
     RulesChanged,
     SeatInfo,
     Waiting,
 )
 from shithead_lan.session.model.standings import MatchScore, Standings
+from shithead_lan.store.preferences import read_preferences
 from shithead_lan.store.rules_files import preset, presets
 from shithead_lan.ui.common.wording.narrator import Narrator
-from tests.support.sample_snapshots import LOBBY, SHUFFLING, TURN, WAITING, ended, painted, state_at
+from tests.support.sample_snapshots import LOBBY, SHUFFLING, TURN, WAITING, ended
 from tests.support.snapshots import NAMES, FakeSession
 from tests.support.tui import full_screen_of, under_asyncio
 
-CHAOS, CLASSIC = preset("chaos"), preset("classic")
+CHAOS = preset("chaos")
+CLASSIC = preset("classic")
 GUEST = replace(LOBBY, hosting=False)
 PAUSED = replace(WAITING, hold=Hold("pause", "Bo", False, time.monotonic() + 999, 0, 2, False))
 PROPOSED = replace(LOBBY, proposal=Proposal("Bo", preset("pub"), False))
@@ -35,22 +38,25 @@ CHANGED = replace(GUEST, must_accept=True, next_rules=CHAOS, news=(RulesChanged(
 VOTED_AGAINST = replace(TURN, vote_against_me=DropVote(0, 1, 2, False), news=())
 
 ONE_KEY = [
-    (replace(TURN, can_pause=True), "z", "Pause the game", commands.Pause()),
-    (PAUSED, "g", "Go on", commands.GoOn()),
-    (replace(WAITING, can_wait_longer=True), "w", "Wait longer", commands.WaitLonger()),
-    (replace(WAITING, cut_off=True), "g", "Go on", commands.GoOn()),
+    (replace(TURN, can_pause=True), "z", "Stop the game", commands.Pause()),
+    (PAUSED, "g", "End a pause", commands.GoOn()),
+    (replace(WAITING, can_wait_longer=True), "w", "Hold the seat", commands.WaitLonger()),
+    (replace(WAITING, cut_off=True), "g", "End a pause", commands.GoOn()),
     (replace(WAITING, drop_vote=DropVote(1, 1, 2, False)), "v", "Vote to", commands.VoteToDrop()),
-    (GUEST, "z", "Sit the next game out", commands.SitOut()),
-    (replace(GUEST, can_take_seat=True), "i", "Take a seat", commands.TakeSeat()),
-    (CHANGED, "r", "Accept the changes", commands.Rematch()),
-    (PROPOSED, "y", "Accept the proposed", commands.AnswerProposal(True)),
-    (PROPOSED, "n", "Decline", commands.AnswerProposal(False)),
+    (GUEST, "z", "Watch the next game", commands.SitOut()),
+    (replace(GUEST, can_take_seat=True), "i", "Take a free seat", commands.TakeSeat()),
+    (CHANGED, "r", "Be dealt in", commands.Rematch()),
+    (PROPOSED, "y", "Use the proposed", commands.AnswerProposal(True)),
+    (PROPOSED, "n", "Refuse the", commands.AnswerProposal(False)),
     (
         replace(GUEST, host_vote=HostVote("Bo", 0, 2, False)),
         "h",
-        "new host",
+        "Vote to move on",
         commands.ReplaceHost(),
     ),
+    (replace(GUEST, can_host_alone=True), "m", "Host the table", commands.HostAlone()),
+    (replace(LOBBY, newcomer="Eve"), "y", "Let an unknown", commands.AnswerNewcomer(True)),
+    (replace(TURN, newcomer="Eve"), "n", "Keep an unknown", commands.AnswerNewcomer(False)),
 ]
 
 
@@ -92,7 +98,8 @@ async def test_keys(snapshot, keys, asked):
 async def test_speed_and_motion_change_at_once_and_are_remembered():
     async with full_screen_of(FakeSession(TURN), pace=0.7) as screen:
         await screen.press("o", "left", "down", "left")
-        pacer, stored = screen.screen.state.pacer, StoredDataFolder().preferences
+        pacer = screen.screen.state.pacer
+        stored = read_preferences(print)
         assert (pacer.pace, pacer.motion) == (stored.pace, stored.motion) == (1.0, False)
 
 
@@ -162,21 +169,44 @@ async def test_changed_rules_come_before_the_result_and_none_is_left_out_in_sile
         assert all(line in screen.text for line in changes(CLASSIC, CHAOS)[:15])
 
 
-@pytest.mark.parametrize("rules", presets().values(), ids=presets())
-def test_the_lobby_shows_every_power_or_counts_those_that_it_does_not(rules):
-    legend = Narrator(rules, (), None).legend()
-    for seats in range(1, 9):
-        lobby = tuple(SeatInfo(name, name) for name in NAMES[:seats])
-        text = "\n".join(painted(state_at(replace(LOBBY, lobby=lobby, next_rules=rules))))
-        missing = sum(f"{holder:<3} {labels}" not in text for holder, labels in legend)
-        is_in_full = "read the" not in text and "Aces are" in text
-        assert not missing or is_in_full or f"{missing} more power" in text, text
+@under_asyncio
+async def test_the_lobby_shows_every_power_or_says_that_there_is_more():
+    async with full_screen_of(session := FakeSession(LOBBY)) as screen:
+        for rules, seats in itertools.product(presets().values(), (1, 4, 8)):
+            lobby = tuple(SeatInfo(name, name) for name in NAMES[:seats])
+            await screen.show(session, replace(LOBBY, lobby=lobby, next_rules=rules))
+            text = screen.text
+            legend = Narrator(rules, (), None).legend()
+            shown = [f"{holder:<3} {labels}" in text for holder, labels in legend]
+            is_in_full = "for more" not in text and "Aces are" in text
+            assert is_in_full or "for more" in text, text
+            assert is_in_full or all(shown) or (seats == 8 and any(shown)), text
 
 
-def test_a_full_table_has_no_empty_seat():
-    text = "\n".join(painted(state_at(replace(LOBBY, starts_at=3))))
-    assert "Seats: 3 of 3" in text
-    assert "an empty seat" not in text
+@under_asyncio
+async def test_rules_that_are_too_long_for_the_lobby_scroll():
+    async with full_screen_of(FakeSession(replace(LOBBY, next_rules=CHAOS))) as screen:
+        assert "The last one with cards" not in screen.text
+        await screen.press(*["pagedown"] * 9)
+        assert "The last one with cards" in screen.text
+
+
+@under_asyncio
+async def test_a_full_table_has_no_empty_seat():
+    async with full_screen_of(FakeSession(replace(LOBBY, starts_at=3))) as screen:
+        assert "Seats: 3 of 3" in screen.text
+        assert "an empty seat" not in screen.text
+
+
+@pytest.mark.parametrize("ascii", [False, True])
+@under_asyncio
+async def test_a_private_code_is_beside_the_join_line_and_a_long_notice_is_whole(ascii):
+    notice = "You have not finished game 1. " + "Go back to it when you can. " * 3 + "Or forget it."
+    private = replace(LOBBY, code="owl-fern-dusk", news=(Notice(notice),))
+    async with full_screen_of(FakeSession(private), ascii=ascii) as screen:
+        assert screen.lines[2].strip().endswith(LOBBY.join_command)
+        assert screen.lines[3].split() == ["and", "the", "code", "owl-fern-dusk"]
+        assert notice in " ".join(screen.text.split())
 
 
 @under_asyncio

@@ -3,7 +3,6 @@ import io
 import pytest
 from msgspec.structs import replace
 
-from shithead_lan.cli.data_folder import StoredDataFolder
 from shithead_lan.game.cards import HIDDEN
 from shithead_lan.game.replay import Frame, Replay
 from shithead_lan.ui.common.terminal import DisplayOptions
@@ -26,7 +25,7 @@ def replay_for(seats):
 
 @under_asyncio
 async def test_replay_goes_forwards_and_back():
-    async with showing(ReplayScreen(replay_for(3), StoredDataFolder())) as screen:
+    async with showing(ReplayScreen(replay_for(3))) as screen:
         deal = screen.text
         await screen.press("down", "right", "right")
         screen.matches("replay")
@@ -43,7 +42,7 @@ async def test_replay_shows_every_seats_cards_with_eight_seats_and_hides_none_bu
     replay = replay_for(8)
     position = replay.frames[0].position
     position.seats[7].face_down[0] = HIDDEN[0]
-    async with showing(ReplayScreen(replay, StoredDataFolder()), ascii=True) as screen:
+    async with showing(ReplayScreen(replay), ascii=True) as screen:
         lines = screen.lines
     for number, seat in enumerate(position.seats):
         row = next(y for y, line in enumerate(lines) if NAMES[number] in line)

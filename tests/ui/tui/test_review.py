@@ -6,7 +6,6 @@ import threading
 import pytest
 from msgspec.structs import replace
 
-from shithead_lan.cli.data_folder import StoredDataFolder
 from shithead_lan.errors import Failure
 from shithead_lan.game.moves import Play
 from shithead_lan.game.position import Position
@@ -86,7 +85,7 @@ async def test_progress_is_shown_and_closing_calls_the_work_off():
         finally:
             called_off.set()
 
-    async with showing(ReplayScreen(thrown_away(), StoredDataFolder())) as screen:
+    async with showing(ReplayScreen(thrown_away())) as screen:
         with screen.app._context():
             screen.screen.show(ReviewScreen(thrown_away, endless, 0, 0))
         try:
@@ -99,7 +98,7 @@ async def test_progress_is_shown_and_closing_calls_the_work_off():
 
 @under_asyncio
 async def test_one_key_in_a_replay_reviews_the_loser_and_comes_back_to_that_move():
-    async with showing(ReplayScreen(thrown_away(), StoredDataFolder())) as screen:
+    async with showing(ReplayScreen(thrown_away())) as screen:
         await screen.press("v")
         await screen.until("Move 2:")
         assert "Ann" in screen.lines[0]
@@ -117,7 +116,7 @@ async def test_one_key_on_the_end_screen_reviews_a_real_game_from_its_record():
         await screen.app.workers.wait_for_complete()
         await screen.until("100%")
         await screen.press("escape")
-        await screen.until("Audit clean")
+        await screen.until("This game")
 
 
 @under_asyncio

@@ -1,7 +1,9 @@
 """What the main screens look like, and that nobody's text or window can spoil them."""
 
+import asyncio
 import random
 import sys
+import time
 
 import pytest
 from msgspec.structs import replace
@@ -27,6 +29,7 @@ from shithead_lan.session.model.snapshot import (
     Snapshot,
 )
 from shithead_lan.store.rules_files import preset
+from shithead_lan.ui.tui.screens.session.screen import SessionScreen
 from shithead_lan.ui.tui.theme import FELT, OUTLINE, palette_for_terminal
 from tests.support.sample_snapshots import (
     CROWDED,
@@ -35,6 +38,7 @@ from tests.support.sample_snapshots import (
     PREPARING,
     SHUFFLING,
     TURN,
+    WAITING,
     ended,
     painted,
     state_at,
@@ -76,7 +80,7 @@ async def test_enter_alone_plays_a_whole_real_game_and_r_starts_another(
         loser = "You are" if result.it == 0 else f"{result.players[result.it].name} is"
         assert f"{loser} {'It' if rules == 'it' else 'the shithead'}!" in screen.text
         assert "magic fingers" in screen.text
-        assert "Audit clean" in screen.text
+        assert "√ fair deal" in screen.lines[0]
         await screen.press("r")
         await screen.until("Game 2. Fair deal")
         await screen.press("l")
@@ -100,20 +104,50 @@ def test_hostile_names_keep_every_screen_in_shape_at_any_size(ascii):
     snapshots = [
         CROWDED,
         replace(CROWDED, view=replace(CROWDED.view, seat=None, hand=()), legal=()),
-        replace(LOBBY, lobby=CROWDED.seats, table=HOSTILE[4] * 2, next_rules=preset("chaos")),
         replace(SHUFFLING, shuffling=Shuffling(HOSTILE, 4)),
-        ended(CROWDED, findings=(f"{HOSTILE[4]} forged a card.",), audit="failed"),
         PREPARING,
     ]
-    dice = random.Random(5)
+    rng = random.Random(5)
     sizes = [(80, 24), (120, 40), (1, 1), (0, 0), (200, 60)]
     for snapshot in snapshots:
         page = state_at(snapshot)
-        for size in sizes + [(dice.randrange(130), dice.randrange(45)) for _ in range(12)]:
+        for size in sizes + [(rng.randrange(130), rng.randrange(45)) for _ in range(12)]:
             lines = painted(page, *size, ascii=ascii)
             assert [cell_len(line) for line in lines] == [size[0]] * size[1]
             assert not any(control in line for line in lines for control in "\x1b\x07")
             assert not ascii or "".join(lines).isascii()
+
+
+@pytest.mark.parametrize("ascii", [False, True])
+@pytest.mark.parametrize(
+    "snapshot",
+    [
+        replace(LOBBY, lobby=CROWDED.seats, table=HOSTILE[4] * 2, next_rules=preset("chaos")),
+        replace(LOBBY, hosting=True, newcomer=HOSTILE[5] + HOSTILE[3]),
+        ended(CROWDED, findings=(f"{HOSTILE[4]} forged a card.",), audit="failed"),
+    ],
+    ids=["lobby", "alert", "result"],
+)
+@under_asyncio
+async def test_hostile_names_keep_the_lobby_and_the_result_in_shape_at_any_size(snapshot, ascii):
+    async with full_screen_of(FakeSession(snapshot), ascii=ascii) as screen:
+        assert "[bold]x" in screen.text
+        for size in ((80, 24), (200, 60), (69, 22), (5, 40), (40, 10), (1, 1)):
+            await screen.resize(*size)
+            assert [*map(cell_len, screen.lines)] == [size[0]] * size[1]
+            assert not any(control in screen.text for control in "\x1b\x07")
+            assert not ascii or screen.text.isascii()
+
+
+@under_asyncio
+async def test_a_still_screen_runs_no_timer_and_a_countdown_does(monkeypatch):
+    frames = []
+    monkeypatch.setattr(SessionScreen, "_next_frame", lambda screen: frames.append(1))
+    async with full_screen_of(session := FakeSession(WAITING)) as screen:
+        await asyncio.sleep(0.3)
+        assert not frames
+        await screen.show(session, replace(TURN, move_by=time.monotonic() + 99, news=()))
+        await screen.until(lambda: frames)
 
 
 def test_a_warning_from_before_the_deal_is_still_there_while_i_prepare():
@@ -157,7 +191,8 @@ async def test_help_has_the_rules_in_use_and_scrolls_to_the_keys():
             "9: the next card must be lower"
         )
         assert screen.lines[-1].strip() == "↓ or Space for more  Esc back"
-        await screen.press("space", "space")
+        assert "swap of face-up cards is already made for you" in text
+        await screen.press("space", "end")
         assert "a menu of everything" in screen.text
         assert screen.lines[-1].strip() == "Esc back"
 

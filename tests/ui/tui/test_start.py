@@ -2,8 +2,8 @@
 
 import pytest
 
-from shithead_lan.cli.data_folder import StoredDataFolder
-from shithead_lan.store.preferences import Preferences
+from shithead_lan.store.identity import remember_name
+from shithead_lan.store.preferences import Preferences, read_preferences
 from shithead_lan.store.rules_files import load_rules, preset
 from shithead_lan.store.scores import read_scores
 from shithead_lan.ui.tui.screens.start.screen import StartScreen
@@ -19,9 +19,8 @@ TABLES = (
 
 
 def start_screen(*news, tables=TABLES):
-    folder = StoredDataFolder()
-    folder.remember_name("Ann")
-    screen = StartScreen(folder, news)
+    remember_name("Ann", print)
+    screen = StartScreen(news)
     screen.found(TableSearch("Tables on the network of 10.0.0.1", tables))
     return screen
 
@@ -30,7 +29,7 @@ def start_screen(*news, tables=TABLES):
     ("keys", "choice"),
     [
         ("enter enter", PlayBots("Ann", ("greedy", "greedy"), CLASSIC)),
-        ("p left down right down right enter", PlayBots("Ann", ("expert",), preset("it"))),
+        ("p left down right down right enter", PlayBots("Ann", ("steady",), preset("it"))),
         ("n Z o ë enter h right enter", Host("Zoë", True, CLASSIC)),
         ("e 3 h enter", Host("Ann", False, preset("chaos"))),
         ("down down enter", Join("Ann", "10.0.0.2")),
@@ -80,23 +79,32 @@ async def test_the_next_run_has_the_same_opponents_edited_rules_and_speed():
         await screen.press("e", "e", "space", "s", *"ours", "enter", "u")
         await screen.press("p", "right", "down", "right", "enter")
         first = screen.screen.choice
-    assert first == PlayBots("Ann", ("expert",) * 3, load_rules("ours"))
+    assert first == PlayBots("Ann", ("steady",) * 3, load_rules("ours"))
     assert first.rules.powers != CLASSIC.powers
     async with showing(start_screen()) as screen:
         await screen.press("enter", "enter")
         assert screen.screen.choice == first
-    assert StoredDataFolder().preferences == Preferences(1, 3, "expert", 0.35, False)
+    assert read_preferences(print) == Preferences(2, 3, "steady", 0.35, False)
 
 
 def test_version_1_preferences_open(home):
     home.mkdir()
     (home / "preferences.json").write_bytes((SAMPLES / "preferences-v1.json").read_bytes())
-    assert StoredDataFolder().preferences == Preferences(1, 4, "expert", 0.35, False)
+    assert read_preferences(print) == Preferences(2, 4, "expert", 0.35, False)
+
+
+def test_version_2_preferences_open(home):
+    home.mkdir()
+    (home / "preferences.json").write_bytes((SAMPLES / "preferences-v2.json").read_bytes())
+    wins = {"greedy": 3, "steady": 1}
+    assert read_preferences(print) == Preferences(
+        2, 1, "steady", 1.0, True, False, ["swap", "burn"], wins
+    )
 
 
 @pytest.mark.parametrize(
     ("stored", "told"),
-    [('{"version":1,"pace":-1}', "is damaged"), ('{"version":2}', "later version")],
+    [('{"version":1,"pace":-1}', "is damaged"), ('{"version":3}', "later version")],
 )
 @under_asyncio
 async def test_preferences_that_cannot_be_read_are_reported_and_kept(home, stored, told):
@@ -112,11 +120,9 @@ async def test_preferences_that_cannot_be_read_are_reported_and_kept(home, store
 @under_asyncio
 async def test_the_scores_and_a_past_game_open_and_lead_back(home):
     fill(home)
-    folder = StoredDataFolder()
     record = (home / "records" / "game.jsonl").read_bytes()
     for result in read_scores(print).results():
         (home / "records" / f"20250101-000000-{result.id[:12]}.jsonl").write_bytes(record)
-    assert folder.past_games()
     async with showing(start_screen()) as screen:
         await screen.press("s")
         assert "With friends" in screen.text

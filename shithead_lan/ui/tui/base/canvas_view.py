@@ -30,13 +30,16 @@ class CanvasView(Widget):
 
     def repaint(self) -> None:
         """Sends the terminal only the rows that have changed."""
-        app, (width, height) = table_app(self), self.size
+        app = table_app(self)
+        width, height = self.size
         if not (width and height and self.display):
             return
         self._canvas = Canvas(width, height, app.palette, app.ascii)
         self._paint(self._canvas)
-        before, self._rows = self._rows, self._canvas.rows()
-        if changed := [y for y, row in enumerate(self._rows) if before[y : y + 1] != [row]]:
+        before = self._rows
+        self._rows = self._canvas.rows()
+        changed = [y for y, row in enumerate(self._rows) if before[y : y + 1] != [row]]
+        if changed:
             self.refresh(*(Region(0, y, width, 1) for y in changed))
 
     def render_line(self, y: int) -> Strip:

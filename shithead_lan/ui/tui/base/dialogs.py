@@ -87,14 +87,15 @@ class ChoiceDialog(Dialog):
         at: int = 0,
     ) -> None:
         super().__init__()
-        self._question, self._notes = title, [printable(line) for line in lines]
+        self._question = title
+        self._notes = [printable(line) for line in lines]
         self._choices = rows if callable(rows) else lambda: rows
         self._menu = Menu(self._closing_rows, at=at)
 
     def compose(self) -> ComposeResult:
         rows = self._closing_rows()
         labels = max((cell_len(row.label) for row in rows if row.detail), default=0)
-        texts = [f"{row.label:<{labels}}   {row.detail}{'    ' * bool(row.turn)} " for row in rows]
+        texts = [f"{row.label:<{labels}}   {row.shown_detail} " for row in rows]
         with _framed(Vertical(), self._question, [*self._notes, *texts]):
             if self._notes:
                 yield Static(Content("\n".join(self._notes)))
@@ -106,17 +107,21 @@ class ChoiceDialog(Dialog):
 
     def _closing_rows(self) -> list[Row]:
         rows = self._choices()
-        caps = [row.keys.partition(" ")[0] for row in rows]
-        width = max(map(len, caps), default=0)
-        return [
-            row._replace(
-                label=f"{cap.capitalize() if cap[1:] else cap:<{width}}  {row.label}"
-                if width and row.can_be_chosen
-                else row.label,
-                action=row.action and partial(self.close_and, row.action),
-            )
-            for cap, row in zip(caps, rows, strict=True)
-        ]
+        width = max((len(_key_cap(row)) for row in rows), default=0)
+        return [self._closing_row(row, width) for row in rows]
+
+    def _closing_row(self, row: Row, cap_width: int) -> Row:
+        """The row with its key before its label, and an action that first closes the dialog."""
+        if cap_width and row.can_be_chosen:
+            row = row._replace(label=f"{_key_cap(row):<{cap_width}}  {row.label}")
+        if row.action:
+            row = row._replace(action=partial(self.close_and, row.action))
+        return row
+
+
+def _key_cap(row: Row) -> str:
+    key = row.keys.partition(" ")[0]
+    return key.capitalize() if len(key) > 1 else key
 
 
 class TextDialog(Dialog):
@@ -193,7 +198,9 @@ class InputDialog(Dialog):
         may_be_empty: bool = False,
     ) -> None:
         super().__init__()
-        self._prompt, self._limit, self._done = prompt, limit, done
+        self._prompt = prompt
+        self._limit = limit
+        self._done = done
         self._may_be_empty = may_be_empty
         self._first_value = value
         self._advice = Static()

@@ -1,37 +1,51 @@
 """The bottom line, which lists the keys that work."""
 
-from rich.cells import cell_len
-from textual.app import ComposeResult
-from textual.screen import Screen
-from textual.widgets import Footer
-from textual.widgets._footer import FooterKey
+from rich.text import Text
+from textual.binding import Binding
+from textual.reactive import reactive
+from textual.widgets import Static
 
-_LAST = ("c", "question_mark", "escape")
+from shithead_lan.ui.tui.base.canvas_view import table_app
+from shithead_lan.ui.tui.base.text import as_text
+
+_ALWAYS_SHOWN = ("c", "question_mark", "escape")
 
 
-class KeyFooter(Footer):
-    """When the keys do not all fit, the later ones give way, but for chat, help and the way out."""
+class KeyFooter(Static):
+    """When the keys do not all fit, the later ones give way, but for chat, help and the way out.
 
-    def __init__(self) -> None:
-        super().__init__(compact=True)
+    Textual's own `Footer` scrolls them out of sight, and builds its widgets anew for each change.
+    """
 
-    def compose(self) -> ComposeResult:
-        keys = [key for key in super().compose() if isinstance(key, FooterKey)]
-        last = [key for name in _LAST for key in keys if key.key == name]
-        others = [key for key in keys if key not in last]
-        while len(others) > 1 and _width(others + last) > self.app.size.width:
+    DEFAULT_CSS = """
+    KeyFooter { dock: bottom; height: 1; padding-left: 1; background: $bar-bg; text-wrap: nowrap; }
+    """
+    shown: reactive[list[Binding]] = reactive(list)
+
+    def on_mount(self) -> None:
+        self.auto_links = False
+        self.screen.bindings_updated_signal.subscribe(self, self._follow, immediate=True)
+        self._follow(self.screen)
+
+    def _follow(self, _screen: object) -> None:
+        by_action: dict[str, Binding] = {}
+        for active in self.screen.active_bindings.values():
+            if active.binding.show:
+                by_action.setdefault(active.binding.action, active.binding)
+        self.shown = [*by_action.values()]
+
+    def render(self) -> Text:
+        last = [binding for key in _ALWAYS_SHOWN for binding in self.shown if binding.key == key]
+        others = [binding for binding in self.shown if binding not in last]
+        while len(others) > 1 and self._line(others + last).cell_len > self.size.width:
             others.pop()
-        yield from others + last
+        return self._line(others + last)
 
-    def bindings_changed(self, screen: Screen[object]) -> None:
-        # Textual's own footer stands still while another window has the keyboard.
-        super().bindings_changed(screen)
-        if not self.app.app_focus:
-            self.call_after_refresh(self.recompose)
+    def _line(self, bindings: list[Binding]) -> Text:
+        return Text("  ").join(map(self._entry, bindings))
 
-    def on_resize(self) -> None:
-        self.screen.refresh_bindings()
-
-
-def _width(keys: list[FooterKey]) -> int:
-    return sum(cell_len(f"{key.key_display} {key.description}  ") for key in keys) - 1
+    def _entry(self, binding: Binding) -> Text:
+        palette = table_app(self).palette
+        key = (self.app.get_key_display(binding), palette.accent)
+        entry = as_text(self, [key, (f" {binding.description}", palette.bar)])
+        return entry.on(click=f"app.simulate_key({binding.key!r})")

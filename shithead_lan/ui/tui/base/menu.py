@@ -1,9 +1,9 @@
 """A list to choose from, by arrows, by mouse or by each row's own key."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import ClassVar, NamedTuple, TypeVar
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 from rich.segment import Segment
 from textual import events
 from textual.binding import Binding, BindingType
@@ -13,9 +13,11 @@ from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from shithead_lan.text import printable
+from shithead_lan.ui.tui.base.canvas_view import table_app
 from shithead_lan.ui.tui.canvas import Action
 
 _INDENT = 3
+_NUMBER_KEYS = 9
 _Value = TypeVar("_Value")
 
 
@@ -38,6 +40,18 @@ class Row(NamedTuple):
     @property
     def can_be_chosen(self) -> bool:
         return bool(self.action or self.turn)
+
+    @property
+    def shown_detail(self) -> str:
+        return f"◄ {self.detail} ►" if self.turn else self.detail
+
+
+def numbered(rows: Iterable[Row]) -> list[Row]:
+    """The rows, with the keys 1 to 9 given to the first of them."""
+    return [
+        row._replace(keys=str(number)) if number <= _NUMBER_KEYS else row
+        for number, row in enumerate(rows, 1)
+    ]
 
 
 def stepped(values: Sequence[_Value], now: _Value, step: int) -> _Value:
@@ -74,7 +88,8 @@ class Menu(OptionList):
         self.reload()
 
     def reload(self) -> None:
-        before, self._rows = self.pointed, self._get_rows()
+        before = self.pointed
+        self._rows = self._get_rows()
         choices = [at for at, row in enumerate(self._rows) if row.can_be_chosen]
         labels = [printable(self._rows[at].label) for at in choices if self._rows[at].detail]
         width = self._label_width or max(map(cell_len, labels), default=0)
@@ -90,10 +105,11 @@ class Menu(OptionList):
             row.action()
         elif row.turn:
             row.turn(1)
-        self.reload()
+        self._show_change()
 
     def take_key(self, key: str) -> bool:
-        if row := next((row for row in self._rows if key in row.keys.split()), None):
+        row = next((row for row in self._rows if key in row.keys.split()), None)
+        if row:
             self.choose(row)
         return row is not None
 
@@ -104,7 +120,12 @@ class Menu(OptionList):
     def action_turn(self, step: int) -> None:
         if self.pointed and self.pointed.turn:
             self.pointed.turn(step)
-            self.reload()
+            self._show_change()
+
+    def _show_change(self) -> None:
+        """The screen may show what a row changes, even from beneath a dialog."""
+        self.reload()
+        table_app(self).redraw()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "turn" or bool(self.pointed and self.pointed.turn)
@@ -127,14 +148,15 @@ class Menu(OptionList):
         return Strip.join([Strip([Segment(" ► ", next(iter(line)).style)]), line.crop(_INDENT)])
 
     def _spelled(self, row: Row, width: int) -> Content:
-        label, detail, indent = printable(row.label), printable(row.detail), " " * _INDENT
+        label = printable(row.label)
+        detail = printable(row.shown_detail)
+        indent = " " * _INDENT
         if not row.can_be_chosen:
             note = (f"  {detail}", "$quiet-fg")
             return Content.assemble(indent, (label, "bold $accent-fg"), note)
         if detail:
-            cut = cell_len(label) > width
-            label = set_cell_size(label, width - cut) + "…" * cut + "  "
-        return Content(f"{indent}{label}{f'◄ {detail} ►' if row.turn else detail} ")
+            label = Content(label).truncate(width, ellipsis=True, pad=True).plain + "  "
+        return Content(f"{indent}{label}{detail} ")
 
 
 def _identity(row: Row) -> str:

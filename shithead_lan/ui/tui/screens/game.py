@@ -17,7 +17,7 @@ from shithead_lan.ui.tui.state.selection import Swap
 from shithead_lan.ui.tui.state.view_state import ViewState
 from shithead_lan.ui.tui.widgets import hand, piles, prompt_bar, seats
 from shithead_lan.ui.tui.widgets.card import LARGE, SMALL, CardPainter, Size
-from shithead_lan.ui.tui.widgets.event_log import paint_account
+from shithead_lan.ui.tui.widgets.event_log import paint_log
 from shithead_lan.ui.tui.widgets.felt import Felt
 from shithead_lan.ui.tui.widgets.motion import paint_flights
 from shithead_lan.ui.tui.widgets.swap import paint_swap, swap_height
@@ -141,14 +141,14 @@ def _paint_preparing(felt: Felt, box: Box, swap: Swap) -> None:
     paint_swap(felt, box._replace(height=box.height - lines), swap)
     log = box.centred(_LOG_WHILE_PREPARING, lines)._replace(y=box.bottom - lines)
     warned = felt.state.warnings if felt.snapshot.legal else []
-    paint_account(felt.canvas, log, warned or felt.state.log)
+    paint_log(felt.canvas, log, warned or felt.state.log)
 
 
 def _paint_log_beside(canvas: Canvas, box: Box, state: ViewState) -> Box:
     """Returns the room that is left for the pile."""
     left = box._replace(width=max(_MIDDLE_WIDTH, box.width * 3 // 5 - 4))
     right = Box(left.right + 1, box.y + 1, box.right - left.right - 2, box.height - 1)
-    paint_account(canvas, right, state.log)
+    paint_log(canvas, right, state.log)
     return left
 
 
@@ -169,7 +169,7 @@ def _paint_side(canvas: Canvas, box: Box, state: ViewState) -> None:
             canvas.put(powers.x + 8, y, labels, palette.tones["twist"])
         rest = rest._replace(y=powers.bottom, height=box.height - powers.height)
     canvas.frame(rest, palette.faint, ("So far", palette.tones["quiet"]))
-    paint_account(canvas, Box(rest.x + 2, rest.y + 1, rest.width - 4, rest.height - 2), state.log)
+    paint_log(canvas, Box(rest.x + 2, rest.y + 1, rest.width - 4, rest.height - 2), state.log)
 
 
 def _paint_cramped(canvas: Canvas, box: Box, state: ViewState, view: View) -> None:
@@ -181,5 +181,5 @@ def _paint_cramped(canvas: Canvas, box: Box, state: ViewState, view: View) -> No
     for y, line in enumerate(lines, box.bottom - 2 - len(lines)):
         canvas.put(box.x + 1, y, line)
     above = Box(box.x + 1, box.y + 1, box.width - 2, box.height - len(lines) - 4)
-    paint_account(canvas, above, state.log)
+    paint_log(canvas, above, state.log)
     _paint_words(canvas, box, box.bottom - 2, state)

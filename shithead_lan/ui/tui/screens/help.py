@@ -4,41 +4,57 @@ from collections.abc import Sequence
 
 from shithead_lan.game.rules.describe import explain, how_to_play
 from shithead_lan.game.rules.model import Rules
+from shithead_lan.ui.common.wording.status_text import FAIR_DEAL
 from shithead_lan.ui.tui.base.dialogs import TextDialog
+from shithead_lan.ui.tui.screens.keys import REACTIONS, first_key, key_lines
 
-_EVERYWHERE = (
-    "c        chat          f   react, or at once:  +  -  )  !  .  =",
-    "l        look back     o   options: speed and motion",
-    "Esc      a menu of everything that you can do, leaving included",
+_ABOUT_THE_DEAL = (
+    "Every computer shuffles and proves it, so nobody can stack the deck.",
+    f'"{FAIR_DEAL}" on the top line means that yours has checked each proof.',
 )
-TABLE_KEYS = (
+_ABOUT_THE_SWAP = (
+    "A good swap of face-up cards is already made for you as a game starts.",
+    "Enter keeps it, ↑ and ↓ move a card, and d goes back to what was dealt.",
+)
+# Cards are chosen by keys of their own, which are in no row of the table of actions.
+_CHOOSING_CARDS = (
     "← →      choose a rank, or type it: 2 to 9, t or 10, j, q, k, a",
     "↑ ↓      lay more or fewer of it, or type the rank again",
     "Enter    play the raised cards; a line under cards means they fit",
     "Mouse    click a card to raise it, and again to play",
-    "p        pick up the pile       h   hint       z   pause",
-    "Tab      jump in, if the rules have that      Space   skip ahead",
-    *_EVERYWHERE,
+    "Space    catch up with the table",
 )
-LOBBY_KEYS = (
-    "Enter    start (the host)      r   next game   z   sit a game out",
-    "b        seat a bot            x   remove a player or a bot",
-    "e        change the rules, propose others, or keep a copy",
-    "t        set a match, the timers and hints (the host)",
-    "v        the coach's review of the last game, from its result",
-    *_EVERYWHERE,
-)
+
+
+def table_keys(rules: Rules) -> list[str]:
+    groups = ("In a game", "More in a game", "When somebody needs time")
+    return [*_CHOOSING_CARDS, *key_lines(rules, *groups), *_keys_at_any_time(rules)]
+
+
+def lobby_keys(rules: Rules) -> list[str]:
+    groups = ("Between games", "More between games", "For the host")
+    return [*key_lines(rules, *groups), *_keys_at_any_time(rules)]
+
+
+def _keys_at_any_time(rules: Rules) -> list[str]:
+    return [
+        *key_lines(rules, "Questions", "At any time"),
+        f"{' '.join(map(first_key, REACTIONS))}   react at once",
+        "Esc      a menu of everything that you can do, leaving included",
+    ]
 
 
 def help_dialog(
-    rules: Rules, keys: Sequence[str] = TABLE_KEYS, first: tuple[str, Sequence[str]] | None = None
+    rules: Rules, keys: Sequence[str] = (), first: tuple[str, Sequence[str]] | None = None
 ) -> TextDialog:
-    """`first` is a heading and its lines, to go above the rest."""
+    """`keys` are the card table's unless given. `first` is a heading and lines to go on top."""
+    swap = _ABOUT_THE_SWAP if rules.table_cards else ()
     parts = [
         *filter(None, [first]),
-        ("How to play", how_to_play(rules)),
+        ("How to play", [*how_to_play(rules), *swap]),
         (f"These rules: {rules.name}", explain(rules)),
-        ("Keys", keys),
+        ("The deal", _ABOUT_THE_DEAL),
+        ("Keys", keys or table_keys(rules)),
     ]
     lines = [line for heading, text in parts for line in ("", heading, *text)]
     return TextDialog("Help", lines[1:], [heading for heading, _ in parts])

@@ -1,15 +1,16 @@
 """Stepping through a finished game, with every card that its record opens."""
 
-import time
 from collections.abc import Sequence
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
+from textual.timer import Timer
 
 from shithead_lan.game.cards import Card
 from shithead_lan.game.position import Position
 from shithead_lan.game.replay import Replay
 from shithead_lan.game.rules.rulebook import rulebook_for
+from shithead_lan.store.identity import last_name
 from shithead_lan.ui.common.wording.replay_text import (
     UNKNOWN,
     has_unknown_cards,
@@ -17,14 +18,14 @@ from shithead_lan.ui.common.wording.replay_text import (
     tell_frame,
 )
 from shithead_lan.ui.common.wording.review_text import seat_named, seat_to_review
+from shithead_lan.ui.tui.base.canvas_view import table_app
 from shithead_lan.ui.tui.base.screen import CanvasScreen
 from shithead_lan.ui.tui.canvas import Box, Canvas
 from shithead_lan.ui.tui.screens.help import help_dialog
-from shithead_lan.ui.tui.screens.review.screen import ReviewScreen
-from shithead_lan.ui.tui.state.data_folder import DataFolder
+from shithead_lan.ui.tui.screens.review.screen import ReviewScreen, review_with_coach
 from shithead_lan.ui.tui.state.selection import by_rank
 from shithead_lan.ui.tui.widgets.card import CORNER, SMALL, CardPainter
-from shithead_lan.ui.tui.widgets.event_log import paint_account
+from shithead_lan.ui.tui.widgets.event_log import paint_log
 from shithead_lan.ui.tui.widgets.hand import paint_spot, spread
 
 _KEYS = (
@@ -36,6 +37,7 @@ _KEYS = (
 _WIDEST = 130
 _LABEL = 11
 _FOOT = 5
+_SHORTEST_STEP_SECONDS = 0.05
 
 
 class ReplayScreen(CanvasScreen[None]):
@@ -53,12 +55,11 @@ class ReplayScreen(CanvasScreen[None]):
         Binding("escape,q", "close", "close"),
     ]
 
-    def __init__(self, replay: Replay, folder: DataFolder) -> None:
+    def __init__(self, replay: Replay) -> None:
         super().__init__()
         self.at = 0
         self._replay = replay
-        self._folder = folder
-        self._next_step_at: float | None = None
+        self._player: Timer | None = None
 
     def heading(self) -> tuple[str, str]:
         last = len(self._replay.frames) - 1
@@ -66,21 +67,19 @@ class ReplayScreen(CanvasScreen[None]):
         return f"Replay · {self._replay.rules.name}", f"{key}move {self.at} of {last}"
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != ("pause" if self._next_step_at is None else "play")
-
-    def tick(self) -> bool:
-        if self._next_step_at is None or time.monotonic() < self._next_step_at:
-            return False
-        self.action_step(1)
-        if self.at < len(self._replay.frames) - 1:
-            self._next_step_at = time.monotonic() + self._folder.preferences.pace
-        return True
+        return action != ("pause" if self._player is None else "play")
 
     def action_play(self) -> None:
-        self._next_step_at = time.monotonic()
+        self.action_step(1)
+        if self.at < len(self._replay.frames) - 1:
+            seconds = max(_SHORTEST_STEP_SECONDS, table_app(self).preferences.pace)
+            self._player = self.set_timer(seconds, self.action_play)
+        self.redraw()
 
     def action_pause(self) -> None:
-        self._next_step_at = None
+        if self._player:
+            self._player.stop()
+        self._player = None
 
     def action_help(self) -> None:
         self.show(help_dialog(self._replay.rules, _KEYS))
@@ -91,10 +90,10 @@ class ReplayScreen(CanvasScreen[None]):
             self.redraw()
 
         self.action_pause()
-        me = seat_named(self._replay, self._folder.name())
+        me = seat_named(self._replay, last_name(table_app(self).warn))
         seat = seat_to_review(self._replay, me)
         self.app.push_screen(
-            ReviewScreen(lambda: self._replay, self._folder.review, seat, me), come_back
+            ReviewScreen(lambda: self._replay, review_with_coach, seat, me), come_back
         )
 
     def action_go_to(self, frame: int) -> None:
@@ -102,7 +101,7 @@ class ReplayScreen(CanvasScreen[None]):
 
     def action_step(self, step: int) -> None:
         self.at = max(0, min(self.at + step, len(self._replay.frames) - 1))
-        self._next_step_at = None
+        self.action_pause()
 
     def paint_body(self, canvas: Canvas, box: Box) -> None:
         position = self._replay.frames[self.at].position
@@ -129,7 +128,7 @@ class ReplayScreen(CanvasScreen[None]):
             for line in tell_frame(self._replay, frame)
         ]
         y += box.bottom - y > _FOOT
-        paint_account(canvas, Box(box.x, y, box.width, box.bottom - y), told)
+        paint_log(canvas, Box(box.x, y, box.width, box.bottom - y), told)
 
     def _paint_seat(self, painter: CardPainter, box: Box, position: Position, seat: int) -> None:
         canvas, cards, palette = painter.canvas, position.seats[seat], painter.canvas.palette

@@ -4,19 +4,16 @@ from collections.abc import Callable
 from functools import partial
 
 from shithead_lan.game.rules.model import Rules
-from shithead_lan.ui.tui.base.menu import Row
+from shithead_lan.ui.tui.base.menu import Row, numbered
 from shithead_lan.ui.tui.canvas import Action
-from shithead_lan.ui.tui.state.data_folder import DataFolder
-
-_NUMBER_KEYS = 9
 
 
 def editor_row(edit: Action) -> Row:
     return Row("Change these rules…", "card by card, in the editor", edit, "e")
 
 
-def rule_set_rows(folder: DataFolder, use: Callable[[Rules], object]) -> list[Row]:
-    return [
-        Row(rules.name, rules.description, partial(use, rules), str(n) * (n <= _NUMBER_KEYS), name)
-        for n, (name, rules) in enumerate(folder.rule_sets().items(), 1)
-    ]
+def rule_set_rows(rule_sets: dict[str, Rules], use: Callable[[Rules], object]) -> list[Row]:
+    return numbered(
+        Row(rules.name, rules.description, partial(use, rules), id=name)
+        for name, rules in rule_sets.items()
+    )

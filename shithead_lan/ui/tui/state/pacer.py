@@ -101,6 +101,11 @@ class Pacer:
         """Whether what is on screen has been there for long enough."""
         return self.now >= self._free_at
 
+    @property
+    def is_busy(self) -> bool:
+        """Whether `due` has more to do as time passes, apart from taking bubbles away."""
+        return self.behind or not self.rested or self.now < self.animation.end
+
     def finish(self) -> None:
         """End whatever is moving."""
         self.animation, self._reveal, self._free_at = Animation(), Period(0, 0), self.now

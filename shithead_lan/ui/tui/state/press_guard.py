@@ -28,7 +28,8 @@ class PressGuard:
 
     def judge(self, key: str, now: float) -> Verdict:
         gap = now - self._at if key == self._key else math.inf
-        self._key, self._at = key, now
+        self._key = key
+        self._at = now
         if gap < REPEAT_SECONDS:
             return "repeat"
         return "doubtful" if gap < _DELAY_SECONDS else "deliberate"

@@ -50,6 +50,11 @@ class ViewState:
         """Whether the last position is still on show. It waits for a key, unless a bot played."""
         return self._lingers and not (self.snapshot.autopilot and self.pacer.rested)
 
+    @property
+    def current(self) -> Snapshot:
+        """What alerts and their keys go by: the newest, unless that would give the end away."""
+        return self.newest if self.newest.stage == self.snapshot.stage else self.snapshot
+
     def move_on(self) -> None:
         """A key on the last position first turns the loser's cards over, and then leaves it."""
         self._lingers = self._lingers and self.pacer.revealed < 1

@@ -13,7 +13,6 @@ from textual.driver import Driver
 
 from shithead_lan.errors import Stopped
 from shithead_lan.ui.common.session_handle import stop_signals
-from shithead_lan.ui.tui.terminal.input_parser import InputParser
 
 _log = logging.getLogger(__name__)
 
@@ -23,11 +22,9 @@ class TerminalApp(App[None], inherit_bindings=False):
 
     def get_driver_class(self) -> type[Driver]:
         if sys.platform == "win32":
-            from textual.drivers import win32, windows_driver
+            from shithead_lan.ui.tui.terminal.windows_driver import WindowsDriver
 
-            # Its input thread offers no other way to choose the parser.
-            vars(win32)["XTermParser"] = InputParser
-            return windows_driver.WindowsDriver
+            return WindowsDriver
         else:  # noqa: RET505 - mypy reads only this platform's branch
             from shithead_lan.ui.tui.terminal.posix_driver import PosixDriver
 
@@ -35,7 +32,8 @@ class TerminalApp(App[None], inherit_bindings=False):
 
     def action_stop_job(self) -> None:
         """Go back to the shell until `fg`. Windows has no such thing."""
-        if stop_job := getattr(self._driver, "stop_job", None):
+        stop_job = getattr(self._driver, "stop_job", None)
+        if stop_job:
             stop_job()
 
     @on(Driver.SignalResume)

@@ -12,7 +12,8 @@ _log = logging.getLogger(__name__)
 
 # The button, column and row are one byte each, offset by 32, so they are not text in any encoding.
 _OLD_MOUSE_REPORT = re.compile(rb"\x1b\[M(.)(.)(.)", re.DOTALL)
-_OFFSET, _RELEASED = 32, 3
+_OFFSET = 32
+_RELEASED = 3
 
 
 def with_modern_mouse_reports(data: bytes) -> bytes:
@@ -20,9 +21,9 @@ def with_modern_mouse_reports(data: bytes) -> bytes:
 
     def rewrite(report: re.Match[bytes]) -> bytes:
         button, column, row = (max(0, byte[0] - _OFFSET) for byte in report.groups())
-        # A release does not say which button it was.
-        kind = (0, b"m") if button == _RELEASED else (button, b"M")
-        return b"\x1b[<%d;%d;%d%b" % (kind[0], column, row, kind[1])
+        if button == _RELEASED:  # A release does not say which button it was.
+            return b"\x1b[<0;%d;%dm" % (column, row)
+        return b"\x1b[<%d;%d;%dM" % (button, column, row)
 
     return _OLD_MOUSE_REPORT.sub(rewrite, data)
 

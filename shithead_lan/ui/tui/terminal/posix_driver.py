@@ -132,7 +132,8 @@ class PosixDriver(LinuxDriver):
         if not select.select([self.fileno], [], [], _INPUT_POLL_SECONDS)[0]:
             return b""
         with suppress(OSError):
-            if data := os.read(self.fileno, 4096):
+            data = os.read(self.fileno, 4096)
+            if data:
                 return with_modern_mouse_reports(data)
         # A closed terminal is always ready, with nothing. `run_app` will notice that it has gone.
         self.exit_event.wait(_INPUT_POLL_SECONDS)

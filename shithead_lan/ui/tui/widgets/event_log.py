@@ -11,7 +11,7 @@ _CHAT_LINGERS = 9
 _ROOM_TO_KEEP_CHAT = 4
 
 
-def paint_account(canvas: Canvas, box: Box, log: Sequence[StyledText]) -> None:
+def paint_log(canvas: Canvas, box: Box, log: Sequence[StyledText]) -> None:
     """The newest is at the bottom. Only the newest may be shown in part."""
 
     def wrapped(told: StyledText) -> list[Span]:

@@ -9,9 +9,10 @@ from shithead_lan.game.view import View
 from shithead_lan.session.model.standings import GameSummary
 from shithead_lan.ui.common.wording.replay_text import standing
 from shithead_lan.ui.common.wording.status_text import bot_mark, seconds_until
-from shithead_lan.ui.tui.canvas import Box, Canvas, Span
+from shithead_lan.ui.tui.canvas import Box, Span
 from shithead_lan.ui.tui.state.animation import Location
 from shithead_lan.ui.tui.state.selection import places_of
+from shithead_lan.ui.tui.theme import it_badge
 from shithead_lan.ui.tui.widgets.card import CORNER, SMALL, CardPainter
 from shithead_lan.ui.tui.widgets.felt import Felt
 
@@ -147,7 +148,7 @@ def _name_plate(felt: Felt, seat: int, room: int) -> list[Span]:
     elif seat == view.turn != view.seat and view.phase != "prepare":
         before, after, style = " ► ", " ", palette.lit
     name = "You" if seat == view.seat else seat_info.name
-    badge = it_badge(canvas)[0] * _is_it(felt, seat)
+    badge = it_badge(canvas.palette, "It")[0] * _is_it(felt, seat)
     room -= len(before + after + badge) + bool(badge)
     spare = room - min(canvas.measure(name), _SHORTEST_NAME)
     marks = (bot_mark(seat_info), " (bot)" * bool(seat_info.bot))
@@ -156,10 +157,6 @@ def _name_plate(felt: Felt, seat: int, room: int) -> list[Span]:
     mark_style = style if before else palette.tones["quiet"]
     plate = [(before + name, style), (mark, mark_style._replace(bold=False)), (after, style)]
     return [*plate, (" " * bool(badge), palette.strong), (badge, palette.it)]
-
-
-def it_badge(canvas: Canvas) -> Span:
-    return " It " if canvas.palette.solid else "[It]", canvas.palette.it
 
 
 def _is_it(felt: Felt, seat: int) -> bool:

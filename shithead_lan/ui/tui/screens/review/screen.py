@@ -26,6 +26,13 @@ _KEYS = (
 )
 
 
+def review_with_coach(replay: Replay, seat: int, progress: Callable[[int, int], None]) -> Review:
+    # The coach needs numpy, which is slow to import.
+    from shithead_lan.players.coach.review import review_game
+
+    return review_game(replay, seat, progress)
+
+
 class _CalledOff(Exception):
     pass
 
@@ -61,7 +68,6 @@ class ReviewScreen(CanvasScreen[int]):
         self._reviews: dict[int, Review] = {}
         self._progress = (0, 0)
         self._problem = ""
-        self._shown = (self._progress, self._problem)
 
     @property
     def review(self) -> Review | None:
@@ -85,12 +91,14 @@ class ReviewScreen(CanvasScreen[int]):
             if worker.is_cancelled:
                 raise _CalledOff
             self._progress = done, total
+            self.wake()
 
         try:
             self._replay = self._replay or self._load()
             self.call_later(self._finished, self._reviewer(self._replay, seat, progress))
         except Failure as failure:
             self._problem = str(failure)
+            self.wake()
         except _CalledOff:
             pass
 
@@ -102,10 +110,6 @@ class ReviewScreen(CanvasScreen[int]):
     def _show_costliest(self) -> None:
         self.at = 0
         self.action_costly(0)
-
-    def tick(self) -> bool:
-        before, self._shown = self._shown, (self._progress, self._problem)
-        return before != self._shown
 
     def heading(self) -> tuple[str, str]:
         replay, review = self._replay, self.review

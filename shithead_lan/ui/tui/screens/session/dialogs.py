@@ -8,46 +8,56 @@ from shithead_lan.session.model import commands
 from shithead_lan.session.model.commands import Command
 from shithead_lan.session.model.snapshot import Snapshot
 from shithead_lan.text import counted
-from shithead_lan.ui.common.wording.status_text import REACTIONS, in_game
+from shithead_lan.ui.common.situation import in_game
 from shithead_lan.ui.tui.base.dialogs import ChoiceDialog
 from shithead_lan.ui.tui.base.menu import Row, stepped
 from shithead_lan.ui.tui.canvas import Action
+from shithead_lan.ui.tui.screens.keys import REACTIONS, first_key
+from shithead_lan.ui.tui.screens.settings import on_or_off
 
 Send = Callable[[Command], None]
-
-# By Textual's name for the key: what is on its cap, and what it says.
-REACTION_KEYS = {
-    "plus": ("+", REACTIONS["nice"]),
-    "minus": ("-", REACTIONS["ouch"]),
-    "right_parenthesis": (")", REACTIONS["haha"]),
-    "exclamation_mark": ("!", REACTIONS["wow"]),
-    "full_stop": (".", REACTIONS["hurry"]),
-    "equals_sign": ("=", REACTIONS["gg"]),
-}
 
 
 def reactions_dialog(send: Send) -> ChoiceDialog:
     rows = [
-        Row(text, "", partial(send, commands.Say(text)), f"{cap} {key}")
-        for key, (cap, text) in REACTION_KEYS.items()
+        Row(action.help, "", partial(send, action.command), f"{first_key(action)} {action.keys}")
+        for action in REACTIONS
+        if action.command
     ]
     return ChoiceDialog("React", rows, ["These keys also work without this list."])
 
 
+def give_up_dialog(send: Send) -> ChoiceDialog:
+    rows = [
+        Row("No, play on", "", lambda: None, "n"),
+        Row("Yes, give up", "", partial(send, commands.GiveUp()), "y"),
+    ]
+    return ChoiceDialog("Give up this game?", rows, ["You lose it, and stay for the next one."])
+
+
 def leave_dialog(snapshot: Snapshot, send: Send, step_away: Action) -> ChoiceDialog:
     """`step_away` ends the session with no goodbye."""
-    leave, stay = partial(send, commands.LeaveTable()), Row("Stay", "", lambda: None, "s n")
+    leave = partial(send, commands.LeaveTable())
+    stay = Row("Stay", "", lambda: None, "s n")
     if not in_game(snapshot):
         return ChoiceDialog("Leave the table?", [stay, Row("Leave", "", leave, "l y")], at=1)
+    rows = [stay]
+    if snapshot.can_give_up:
+        give_up = partial(send, commands.GiveUp())
+        rows.append(Row("Give up this game, and stay at the table", "", give_up, "g"))
+    if not snapshot.autopilot:
+        finish = partial(send, commands.LetBotFinish())
+        rows.append(Row("Let a bot finish for me, then leave", "", finish, "b"))
     if snapshot.join_command:
-        title, give_up = "Leave the table?", "Leave now, and rank last"
-        keep = f"Step away: my seat is held for {_duration(snapshot.grace_seconds)}"
+        title = "Leave the table?"
+        held = _duration(snapshot.grace_seconds)
+        rows.append(Row("Leave for good, and rank last", "", leave, "l y"))
+        rows.append(Row(f"Step away, to Resume within {held}", "", step_away, "k"))
     else:
-        title, give_up, keep = "Leave the game?", "Give up and leave now", "Keep the game for later"
-    finish = partial(send, commands.LetBotFinish())
-    bot = [Row("Let a bot finish for me, then leave", "", finish, "b")] * (not snapshot.autopilot)
-    rows = [stay, *bot, Row(give_up, "", leave, "l y"), Row(keep, "", step_away, "k")]
-    return ChoiceDialog(title, rows, ["Resume, on the start screen, brings you back."])
+        title = "Leave the game?"
+        rows.append(Row("Give up, and leave for good", "", leave, "l y"))
+        rows.append(Row("Keep the game, to Resume from the start screen", "", step_away, "k"))
+    return ChoiceDialog(title, rows)
 
 
 def options_dialog(
@@ -63,7 +73,7 @@ def options_dialog(
 
     def rows() -> list[Row]:
         jumps = Row("Jump in, throw in", "always" if always else "ask me", turn=turn)
-        return [*display_rows(), *[jumps] * has_jumps]
+        return [*display_rows(), jumps] if has_jumps else display_rows()
 
     return ChoiceDialog("Options", rows)
 
@@ -102,9 +112,10 @@ def table_dialog(snapshot: Snapshot, send: Send) -> ChoiceDialog:
 def _table_settings(snapshot: Snapshot) -> list[_Setting]:
     match = snapshot.standings.match
     length = match.length if match and not match.champions else None
-    limit, grace = snapshot.turn_seconds, snapshot.grace_seconds
+    limit = snapshot.turn_seconds
+    grace = snapshot.grace_seconds
     games = _Setting("Match", length, [None, 2, 3, 5, 7, 10], _match_words, commands.SetMatch)
-    hints = _Setting("Hints", snapshot.hints, [True, False], _on_or_off, commands.AllowHints)
+    hints = _Setting("Hints", snapshot.hints, [True, False], on_or_off, commands.AllowHints)
     turn = _Setting("Turn limit", limit, [None, 10, 20, 30, 60], _duration, commands.SetTurnLimit)
     hold = _Setting("Hold a seat for", grace, [30, 60, 90, 180, 300], _duration, commands.SetGrace)
     return [games, hints, turn, hold] if snapshot.join_command else [games, hints, turn]
@@ -112,10 +123,6 @@ def _table_settings(snapshot: Snapshot) -> list[_Setting]:
 
 def _match_words(games: int | None) -> str:
     return counted(games, "game") if games else "none"
-
-
-def _on_or_off(on: bool) -> str:
-    return "on" if on else "off"
 
 
 def _duration(seconds: float | None) -> str:

@@ -8,6 +8,7 @@ from textual.binding import Binding, BindingType
 
 from shithead_lan.game.moves import Blind, Chance, Jump, Nominate, PickUp, Play
 from shithead_lan.session.model.commands import Command
+from shithead_lan.ui.common.situation import only_bots_are_left
 from shithead_lan.ui.tui.base.canvas_view import CanvasView
 from shithead_lan.ui.tui.base.dialogs import ChoiceDialog
 from shithead_lan.ui.tui.base.menu import Row
@@ -71,6 +72,8 @@ class GamePane(CanvasView, can_focus=True):
     def take_key(self, key: str) -> bool:
         """A move key on a screen that is behind only catches up."""
         last_key, self._last_key = self._last_key, key
+        if key == "enter" and only_bots_are_left(self._state.snapshot):
+            return False
         if key in _SELECTING_KEYS:
             self._catch_up()
         elif key in (*MOVE_KEYS, "space", "h", "d") and self._catch_up():

@@ -2,40 +2,51 @@
 
 import time
 from collections import deque
+from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.timer import Timer
 
 from shithead_lan import limits
 from shithead_lan.session.model import commands
 from shithead_lan.session.model.commands import Command
-from shithead_lan.session.model.snapshot import Snapshot
-from shithead_lan.ui.common.prompts import Prompt
+from shithead_lan.session.model.snapshot import Finished, Snapshot
+from shithead_lan.ui.common.actions import ACTIONS
+from shithead_lan.ui.common.next_level import count_game, suggestion
 from shithead_lan.ui.common.session_handle import SessionHandle
+from shithead_lan.ui.common.situation import between_games, in_game, only_bots_are_left
 from shithead_lan.ui.common.terminal import RunSession
 from shithead_lan.ui.common.wording.narrator import StyledText
 from shithead_lan.ui.common.wording.result_text import match_progress
-from shithead_lan.ui.common.wording.status_text import in_game
+from shithead_lan.ui.common.wording.status_text import FAIR_DEAL
+from shithead_lan.ui.tui.app import Warned
+from shithead_lan.ui.tui.base.canvas_view import table_app
 from shithead_lan.ui.tui.base.dialogs import ChoiceDialog, InputDialog, TextDialog
 from shithead_lan.ui.tui.base.screen import BaseScreen
 from shithead_lan.ui.tui.screens.help import help_dialog
+from shithead_lan.ui.tui.screens.keys import REACTIONS, bind
 from shithead_lan.ui.tui.screens.review.screen import ReviewScreen
 from shithead_lan.ui.tui.screens.session import dialogs
-from shithead_lan.ui.tui.screens.session.alerts import ANSWERS, AlertStrip
+from shithead_lan.ui.tui.screens.session.alerts import AlertStrip
 from shithead_lan.ui.tui.screens.session.game_pane import MOVE_KEYS, GamePane
 from shithead_lan.ui.tui.screens.session.lobby_pane import LobbyPane
 from shithead_lan.ui.tui.screens.settings import display_rows
-from shithead_lan.ui.tui.state.data_folder import DataFolder
 from shithead_lan.ui.tui.state.view_state import ViewState
 from shithead_lan.ui.tui.trio_thread import TrioThread
 from shithead_lan.ui.tui.widgets.seats import way
 
 _MOST_SNAPSHOTS_WAITING = 4096
 _BEATS_ON_THE_LAST_RESULT = 5
-_CLOCK_FRAMES_A_SECOND = 5
-_BETWEEN_GAMES = ("lobby", "over")
+_ANIMATION_FRAME_SECONDS = 0.04
+_COUNTDOWN_FRAME_SECONDS = 0.2
+# The actions that answer an alert, in a game or between games.
+_ANSWERS = (
+    *("jump", "wait", "go on", "drop", "rock", "paper", "scissors"),
+    *("let in", "turn away", "accept", "decline", "new host", "host", "sit"),
+)
 
 
 class SessionScreen(BaseScreen[None]):
@@ -50,37 +61,39 @@ class SessionScreen(BaseScreen[None]):
     DEFAULT_CSS = "SessionScreen { layers: default alerts; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter,escape", "close", "close"),
-        *ANSWERS.values(),
+        *(bind(name) for name in _ANSWERS),
+        # It goes before the card table's own Enter.
+        replace(bind("skip", "skip to the result"), priority=True),
         Binding("tab", "no_jump", show=False),
-        Binding("c,slash", "chat", "chat", tooltip="Chat"),
-        Binding("f", "reactions", "react", tooltip="React"),
-        *(Binding(key, f"react({key!r})", show=False) for key in dialogs.REACTION_KEYS),
-        Binding("z", "pause", "pause", tooltip="Pause the game for everybody"),
-        Binding("l", "look_back", show=False, tooltip="Look back over the evening"),
-        Binding("o", "options", show=False, tooltip="Options: speed, motion"),
-        Binding("question_mark,f1", "help", "help", key_display="?", tooltip="Help"),
+        bind("chat"),
+        bind("react"),
+        *(bind(reaction.name, show=False) for reaction in REACTIONS),
+        bind("pause"),
+        bind("give up"),
+        bind("history", show=False),
+        bind("options", show=False),
+        bind("help"),
         Binding("escape", "menu", "menu"),
-        Binding("q,f10", "leave", show=False, tooltip="Leave"),
+        bind("quit", show=False),
         Binding("escape,q", "stop_searching", "stop"),
     ]
 
-    def __init__(self, run_session: RunSession, folder: DataFolder) -> None:
+    def __init__(self, run_session: RunSession) -> None:
         super().__init__()
         self.handle = SessionHandle(run_session, self._receive)
-        self.thread = TrioThread(self.handle.run)
-        self.state = ViewState(folder.preferences.pace)
+        self.thread = TrioThread(self.handle.run, self.wake)
+        self.state = ViewState(pace=0)
         self.last_ending: Snapshot | None = None
         self.quits = False
-        self._folder = folder
         self._arrived: deque[Snapshot] = deque(maxlen=_MOST_SNAPSHOTS_WAITING)
         self._game = GamePane(self.state, self._send, self._catch_up)
-        self._lobby = LobbyPane(self.state, self._send, folder)
-        self._strip = AlertStrip(self._send)
-        self._frame = 0
+        self._lobby = LobbyPane(self.state, self._send)
+        self._strip = AlertStrip()
+        self._timer: Timer | None = None
+        self._skipped_game: int | None = None
         self._stopping = False
         self._leave_dialog: ChoiceDialog | None = None
         self._closes_at: float | None = None
-        self._follow_preferences()
 
     def stop(self) -> None:
         self.quits = True
@@ -97,11 +110,11 @@ class SessionScreen(BaseScreen[None]):
         elif snapshot.stage in ("dealing", "playing"):
             self.last_ending = None
         self._arrived.append(snapshot)
-        if len(self._arrived) == 1 and self.is_running:
-            self.call_later(self.step)
+        self.wake()
 
     def _send(self, command: Command) -> None:
-        self._stopping |= isinstance(command, commands.LeaveTable)
+        if isinstance(command, commands.LeaveTable):
+            self._stopping = True
         self.state.jump_race.sent(self.state.snapshot, command)
         self.thread.call(partial(self.handle.send, command))
 
@@ -111,30 +124,79 @@ class SessionScreen(BaseScreen[None]):
         yield self._strip
 
     def on_mount(self) -> None:
-        self.tick()
+        self._follow_preferences()
+        self._follow_session()
+        # Alerts are shown in another way while a dialog or a screen lies over this one.
+        self.app.screen_change_signal.subscribe(self, lambda _: self.wake())
 
-    def tick(self, *, everything: bool = False) -> bool:
-        done, state = self.thread.done, self.state
-        changed = bool(self._arrived)
+    def on_woken(self) -> None:
+        self._follow_session()
+
+    def on_warned(self, warned: Warned) -> None:
+        self.state.tell(StyledText(warned.text, "bad"))
+        self.redraw()
+
+    def _follow_session(self, *, everything: bool = False) -> bool:
+        """Takes in what has arrived, and shows what is due. True if the picture has changed."""
+        # Read first: the last snapshots arrive just before the thread is done.
+        is_done = self.thread.done
+        state = self.state
         while self._arrived:
-            snapshot = self._arrived.popleft()
-            if state.newest.stage in _BETWEEN_GAMES and snapshot.stage not in _BETWEEN_GAMES:
-                self._uncover()
-            self._lobby.notice(snapshot)
-            state.receive(snapshot)
-        changed |= state.advance(everything=everything)
+            self._take_in(self._arrived.popleft())
+        is_skipping = self._skipped_game == state.snapshot.game
+        changed = state.advance(everything=everything or is_skipping)
+        if is_skipping and state.snapshot.stage == "over":
+            self._skipped_game = None
+            while state.lingers:
+                state.move_on()
         if state.called_on and state.snapshot.legal:
             self.app.bell()
         state.called_on = False
-        while self._folder.problems:
-            state.tell(StyledText(self._folder.problems.pop(0), "bad"))
         self._show_pane()
-        changed |= self._strip.follow(state, changed)
-        if done:
-            changed |= self._wind_up()
-        frame, self._frame = self._frame, int(time.monotonic() * _CLOCK_FRAMES_A_SECOND)
-        is_due = frame != self._frame and _moves_by_itself(state.snapshot, self._strip.alerts)
-        return changed or is_due
+        self._strip.follow(state)
+        if is_done:
+            self._wind_up()
+        self._set_timer()
+        return changed
+
+    def _take_in(self, snapshot: Snapshot) -> None:
+        if between_games(self.state.newest) and not between_games(snapshot):
+            self._uncover()
+        self._lobby.notice(snapshot)
+        self.state.receive(snapshot)
+        if any(isinstance(news, Finished) for news in snapshot.news):
+            self._count_win(snapshot)
+
+    def _count_win(self, snapshot: Snapshot) -> None:
+        app = table_app(self)
+        level = count_game(app.preferences, snapshot)
+        if level:
+            app.save_preferences()
+            advice = suggestion(app.preferences, level)
+            if advice:
+                self.state.since_end.append(StyledText(advice, "good"))
+
+    def _set_timer(self) -> None:
+        """There is a timer only while something on the screen changes as time passes."""
+        if self._timer:
+            self._timer.stop()
+        if self.state.pacer.is_busy:
+            self._timer = self.set_timer(_ANIMATION_FRAME_SECONDS, self._next_frame)
+        elif self._is_counting_down():
+            self._timer = self.set_timer(_COUNTDOWN_FRAME_SECONDS, self._next_frame)
+
+    def _next_frame(self) -> None:
+        if self._follow_session() or self._is_counting_down():
+            self.redraw()
+
+    def _is_counting_down(self) -> bool:
+        """Whether a clock runs, something said is about to fade, or the deck is being riffled."""
+        snapshot = self.state.snapshot
+        clocks = [self._closes_at, snapshot.move_by, snapshot.waiting and snapshot.waiting.until]
+        clocks += [seat.held_until for seat in (*snapshot.seats, *snapshot.lobby)]
+        clocks += [alert.until for alert in self._strip.alerts]
+        riffling = snapshot.stage in ("searching", "dealing") and snapshot.view is None
+        return riffling or any(clocks) or bool(self.state.pacer.bubbles)
 
     def _uncover(self) -> None:
         """Nothing hides a new deal. A line that is being typed lies below the table, and stays."""
@@ -144,37 +206,39 @@ class SessionScreen(BaseScreen[None]):
                 self.app.pop_screen()
 
     def _show_pane(self) -> None:
-        between_games = self.state.snapshot.stage in _BETWEEN_GAMES and not self.state.lingers
-        pane = self._lobby if between_games else self._game
+        is_in_lobby = between_games(self.state.snapshot) and not self.state.lingers
+        pane = self._lobby if is_in_lobby else self._game
         if self.focused is not pane:
-            self._lobby.display, self._game.display = between_games, not between_games
+            self._lobby.display = is_in_lobby
+            self._game.display = not is_in_lobby
             self.set_focus(pane)
 
     def redraw(self) -> None:
         # The lobby's first row is free, and the felt's is not.
-        self._game.covered_rows = max(0, self._strip.lay_out(2 if self._lobby.display else 1) - 1)
+        alert_rows = self._strip.show(room=2 if self._lobby.display else 1)
+        self._game.covered_rows = max(0, alert_rows - 1)
+        if self._lobby.display:
+            self._lobby.show()
         super().redraw()
 
     def on_resize(self) -> None:
         self.redraw()
 
-    def _wind_up(self) -> bool:
+    def _wind_up(self) -> None:
         """When the games that were asked for are played, their end is still worth seeing."""
         is_seen = self._closes_at is not None and time.monotonic() >= self._closes_at
         is_reviewing = any(isinstance(screen, ReviewScreen) for screen in self.app.screen_stack)
         if self._stopping or self.thread.error or (is_seen and not is_reviewing):
             self.close()
         elif self._closes_at is None and not (self.state.pacer.behind or self.state.lingers):
-            beats = _BEATS_ON_THE_LAST_RESULT * (self.state.snapshot.stage == "over")
+            beats = _BEATS_ON_THE_LAST_RESULT if self.state.snapshot.stage == "over" else 0
             self._closes_at = time.monotonic() + self.state.pacer.pace * beats
             self._lobby.is_over = True
-            return True
-        return False
 
     def _catch_up(self) -> bool:
         """True if the screen was showing an older game than the table has."""
         seen = self.state.snapshot
-        self.tick(everything=True)
+        self._follow_session(everything=True)
         self.state.remark = None
         now = self.state.snapshot
         if seen.legal and self.state.swap:
@@ -183,27 +247,26 @@ class SessionScreen(BaseScreen[None]):
 
     def take_key(self, key: str) -> bool:
         """Any key leaves the last position, and does nothing else."""
-        if lingered := self.state.lingers:
+        lingered = self.state.lingers
+        if lingered:
             self.state.move_on()
-            self.tick()
+            self._follow_session()
         return lingered
 
     def is_guarded(self, key: str) -> bool:
         snapshot = self.state.snapshot
-        is_move = key in MOVE_KEYS and (bool(snapshot.legal) or snapshot.stage != "playing")
-        return is_move or key in dialogs.REACTION_KEYS
+        would_act = snapshot.legal or snapshot.stage != "playing" or only_bots_are_left(snapshot)
+        is_move = key in MOVE_KEYS and bool(would_act)
+        return is_move or any(key == reaction.keys for reaction in REACTIONS)
 
     def heading(self) -> tuple[str, str]:
-        snapshot, view = self.state.snapshot, self.state.snapshot.view
+        snapshot = self.state.snapshot
+        notes = "leaving…" if self._stopping else " · ".join(_notes(snapshot))
         if snapshot.stage in ("searching", "lobby"):
-            return snapshot.table or "shithead-lan", "leaving…" if self._stopping else ""
-        notes = [f"{len(snapshot.watchers)} watching"] if snapshot.watchers else []
-        if snapshot.stage == "playing" and view:
-            notes = ["you are watching"] if view.seat is None else notes
-            notes += ["√ fair deal", f"play runs {way(view)}"]
-        game = match_progress(snapshot).lower() or f"game {snapshot.game}" * bool(snapshot.game)
-        title = [snapshot.table, snapshot.rules.name, game]
-        return " · ".join(filter(None, title)), "leaving…" if self._stopping else " · ".join(notes)
+            return snapshot.table or "shithead-lan", notes
+        game = f"game {snapshot.game}" if snapshot.game else ""
+        title = [snapshot.table, snapshot.rules.name, match_progress(snapshot).lower() or game]
+        return " · ".join(filter(None, title)), notes
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         snapshot = self.state.snapshot
@@ -212,18 +275,35 @@ class SessionScreen(BaseScreen[None]):
         if self._closes_at is not None or snapshot.stage == "searching":
             way_out = "stop_searching" if self._closes_at is None else "close"
             return action in ("interrupt", way_out)
-        if action == "answer":
-            return self._strip.offer(str(parameters[0])) is not None
-        if action in ("chat", "react", "reactions"):
-            return bool(snapshot.join_command)
+        if action == "act":
+            return self._is_offered(str(parameters[0]))
         if action == "no_jump":
             return snapshot.rules.jump_in and in_game(snapshot)
-        applies = {"close": False, "stop_searching": False, "pause": self.state.newest.can_pause}
-        return applies.get(action, True)
+        return action not in ("close", "stop_searching")
 
-    def action_answer(self, word: str) -> None:
-        if offer := self._strip.offer(word):
-            self._send(offer.command)
+    def _is_offered(self, name: str) -> bool:
+        if name == "jump":
+            return self._strip.offer(name) is not None
+        # The table may have finished the game that is still being shown.
+        return ACTIONS[name].offered(self.state.snapshot if name == "skip" else self.state.current)
+
+    def action_act(self, name: str) -> None:
+        """Does an action of the table of actions: here if it is listed, or else by its command."""
+        done_here = {
+            "skip": self._skip,
+            "chat": self._chat,
+            "react": lambda: self.show(dialogs.reactions_dialog(self._send)),
+            "give up": lambda: self.show(dialogs.give_up_dialog(self._send)),
+            "history": self._look_back,
+            "options": self._options,
+            "help": self._help,
+            "quit": self._ask_how_to_leave,
+        }
+        command = (self._strip.offer(name) or ACTIONS[name]).command
+        if name in done_here:
+            done_here[name]()
+        elif command:
+            self._send(command)
 
     def action_no_jump(self) -> None:
         self.state.remark = StyledText("Too late, or you have nothing to jump in with.", "bad")
@@ -232,7 +312,7 @@ class SessionScreen(BaseScreen[None]):
         if self._stopping or self.app.screen is self._leave_dialog:
             self.stop()
         elif in_game(self.handle.snapshot):
-            self.action_leave()
+            self._ask_how_to_leave()
         else:
             self.quits = True
             self.action_stop_searching()
@@ -240,46 +320,48 @@ class SessionScreen(BaseScreen[None]):
     def action_stop_searching(self) -> None:
         self._send(commands.LeaveTable())
 
-    def action_pause(self) -> None:
-        self._send(commands.Pause())
+    def _skip(self) -> None:
+        self._skipped_game = self.state.snapshot.game
+        self._follow_session()
 
-    def action_chat(self) -> None:
+    def _chat(self) -> None:
         def say(text: str) -> None:
             self._send(commands.Say(text))
 
         self.show(InputDialog("Say", limits.CHAT_CHARACTERS, say))
 
-    def action_react(self, key: str) -> None:
-        _, text = dialogs.REACTION_KEYS[key]
-        self._send(commands.Say(text))
-
-    def action_reactions(self) -> None:
-        self.show(dialogs.reactions_dialog(self._send))
-
-    def action_look_back(self) -> None:
+    def _look_back(self) -> None:
         lines = [told.text for told in self.state.log] or ["Nothing has happened yet."]
         self.show(TextDialog("So far", lines, at_end=True))
 
-    def action_options(self) -> None:
-        display = partial(display_rows, self._folder, self._follow_preferences)
+    def _options(self) -> None:
+        display = partial(display_rows, table_app(self), self._follow_preferences)
         self.show(dialogs.options_dialog(self.state.newest, self._send, display))
 
     def _follow_preferences(self) -> None:
-        preferences, pacer = self._folder.preferences, self.state.pacer
-        pacer.pace, pacer.motion = preferences.pace, preferences.motion
+        preferences = table_app(self).preferences
+        self.state.pacer.pace = preferences.pace
+        self.state.pacer.motion = preferences.motion
 
-    def action_help(self) -> None:
-        between_games = self.state.snapshot.stage in _BETWEEN_GAMES
-        self.show(self._lobby.help() if between_games else help_dialog(self.state.snapshot.rules))
+    def _help(self) -> None:
+        snapshot = self.state.snapshot
+        self.show(self._lobby.help() if between_games(snapshot) else help_dialog(snapshot.rules))
 
-    def action_leave(self) -> None:
+    def _ask_how_to_leave(self) -> None:
         self._leave_dialog = dialogs.leave_dialog(self.handle.snapshot, self._send, self._step_away)
         self.show(self._leave_dialog)
 
 
-def _moves_by_itself(snapshot: Snapshot, shown: list[Prompt]) -> bool:
-    """Whether a clock is counting down, or the deck is being riffled."""
-    clocks = [snapshot.move_by, snapshot.waiting and snapshot.waiting.until]
-    clocks += [seat.held_until for seat in (*snapshot.seats, *snapshot.lobby)]
-    riffling = snapshot.stage in ("searching", "dealing") and snapshot.view is None
-    return riffling or any(clocks) or any(alert.until for alert in shown)
+def _notes(snapshot: Snapshot) -> list[str]:
+    """The right of the top line. One small mark says that the deal was verified."""
+    view = snapshot.view if snapshot.stage == "playing" else None
+    notes = []
+    if view and view.seat is None:
+        notes.append("you are watching")
+    elif snapshot.watchers and snapshot.stage != "lobby":
+        notes.append(f"{len(snapshot.watchers)} watching")
+    if view:
+        notes += [FAIR_DEAL, f"play runs {way(view)}"]
+    elif snapshot.result and snapshot.result.audit == "clean":
+        notes.append(FAIR_DEAL)
+    return notes

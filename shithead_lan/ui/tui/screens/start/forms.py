@@ -1,15 +1,17 @@
 """The start screen's two short forms: a game against bots, and a table to host."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable
 
 from shithead_lan.game.cards import MOST_SEATS
 from shithead_lan.game.rules.model import Rules
+from shithead_lan.players.builtin.levels import LADDER
+from shithead_lan.store.identity import last_name
+from shithead_lan.store.saved_rules import last_rules, remember_rules
 from shithead_lan.text import counted
-from shithead_lan.ui.common.wording.status_text import BOT_LEVELS
+from shithead_lan.ui.common.next_level import suggested_level, suggestion
+from shithead_lan.ui.tui.app import TableApp
 from shithead_lan.ui.tui.base.menu import Row, stepped
 from shithead_lan.ui.tui.state.choice import Choice, Host, PlayBots
-from shithead_lan.ui.tui.state.data_folder import DataFolder
 
 _COUNTS = range(1, MOST_SEATS)
 _ACCESS = {
@@ -21,36 +23,41 @@ _ACCESS = {
 class Forms:
     """Holds what the forms say. They start as they were last time, and Enter sends either."""
 
-    def __init__(self, folder: DataFolder, choose: Callable[[Choice], None]) -> None:
-        self.name = folder.name()
-        self.rules = folder.last_rules()
-        self._folder = folder
+    def __init__(self, app: TableApp, choose: Callable[[Choice], None]) -> None:
+        self.name = last_name(app.warn)
+        self.rules = last_rules(app.warn)
+        self._app = app
         self._choose = choose
         self._private = False
-        self._rule_sets: list[Rules] = []
-        last = folder.preferences
+        self._unsaved = self.rules
+        last = app.preferences
         self._opponents = last.opponents if last.opponents in _COUNTS else 2
-        self._level = last.level if last.level in BOT_LEVELS else "greedy"
-        self.use_rules(self.rules)
+        self._level = last.level if last.level in LADDER else "greedy"
 
     @property
     def opponents(self) -> str:
-        return counted(self._opponents, f"{BOT_LEVELS[self._level]} bot")
+        bots = counted(self._opponents, f"{self._level} bot")
+        better = suggested_level(self._app.preferences, self._level)
+        return f"{bots} · time to try {better}" if better else f"{bots}, on this computer"
 
     def use_rules(self, rules: Rules) -> None:
-        """Rules that were changed at a table and never saved can be turned back to as well."""
-        stored = [*self._folder.rule_sets().values()]
-        self.rules, self._rule_sets = rules, stored if rules in stored else [rules, *stored]
+        self.rules = rules
+        self._unsaved = rules
+
+    def remember_rules(self) -> None:
+        with self._app.warning_on_failure():
+            remember_rules(self.rules)
 
     def play_rows(self) -> list[Row]:
-        count = partial(self._turn, "_opponents", _COUNTS)
-        level = partial(self._turn, "_level", [*BOT_LEVELS])
+        place = f"Level {[*LADDER].index(self._level) + 1} of {len(LADDER)}"
+        about = suggestion(self._app.preferences, self._level) or f"{place}: {LADDER[self._level]}."
         return self._form(
             "Play against bots",
             Row("Deal", "", self._play),
-            Row("Bots", str(self._opponents), self._play, turn=count),
+            Row("Bots", str(self._opponents), self._play, turn=self._turn_opponents),
             Row(""),
-            Row("Strength", BOT_LEVELS[self._level], self._play, turn=level),
+            Row("Strength", self._level, self._play, turn=self._turn_level),
+            Row("", about),
         )
 
     def host_rows(self) -> list[Row]:
@@ -58,26 +65,38 @@ class Forms:
         return self._form(
             "Host a table",
             Row("Open the table", "", self._host),
-            Row("Table", access, self._host, turn=partial(self._turn, "_private", [*_ACCESS])),
+            Row("Table", access, self._host, turn=self._turn_access),
             Row("", note),
         )
 
     def _form(self, title: str, last: Row, *settings: Row) -> list[Row]:
-        send = last.action
-        turn = partial(self._turn, "rules", self._rule_sets)
-        rules = [Row("Rules", self.rules.name, send, turn=turn), Row("", self.rules.description)]
-        return [Row(title), Row(""), *settings, Row(""), *rules, Row(""), last]
+        rules = Row("Rules", self.rules.name, last.action, turn=self._turn_rules)
+        gap = Row("")
+        return [Row(title), gap, *settings, gap, rules, Row("", self.rules.description), gap, last]
 
-    def _turn(self, name: str, values: Sequence[object], step: int) -> None:
-        setattr(self, name, stepped(values, getattr(self, name), step))
+    def _turn_opponents(self, step: int) -> None:
+        self._opponents = stepped(_COUNTS, self._opponents, step)
+
+    def _turn_level(self, step: int) -> None:
+        self._level = stepped([*LADDER], self._level, step)
+
+    def _turn_access(self, _step: int) -> None:
+        self._private = not self._private
+
+    def _turn_rules(self, step: int) -> None:
+        """Rules that were changed at a table and never saved can be turned back to as well."""
+        choices = [*self._app.rule_sets().values()]
+        if self._unsaved not in choices:
+            choices.insert(0, self._unsaved)
+        self.rules = stepped(choices, self.rules, step)
 
     def _play(self) -> None:
-        preferences = self._folder.preferences
-        preferences.opponents, preferences.level = self._opponents, self._level
-        self._folder.save_preferences()
-        self._folder.remember_rules(self.rules)
+        self._app.preferences.opponents = self._opponents
+        self._app.preferences.level = self._level
+        self._app.save_preferences()
+        self.remember_rules()
         self._choose(PlayBots(self.name, (self._level,) * self._opponents, self.rules))
 
     def _host(self) -> None:
-        self._folder.remember_rules(self.rules)
+        self.remember_rules()
         self._choose(Host(self.name, self._private, self.rules))

@@ -7,19 +7,22 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
-from textual.content import Content
-from textual.widgets import Static
 
 from shithead_lan import limits
 from shithead_lan.game.rules.model import Rules
-from shithead_lan.text import printable, tidy
-from shithead_lan.ui.tui.base.canvas_view import CanvasView
+from shithead_lan.store.identity import remember_name
+from shithead_lan.store.scores import read_scores
+from shithead_lan.store.tables import resumable
+from shithead_lan.text import tidy
+from shithead_lan.ui.common.wording.score_text import score_lines
+from shithead_lan.ui.tui.app import Warned
+from shithead_lan.ui.tui.base.canvas_view import CanvasView, table_app
 from shithead_lan.ui.tui.base.dialogs import ChoiceDialog, InputDialog, TextDialog
 from shithead_lan.ui.tui.base.menu import Menu, Row
 from shithead_lan.ui.tui.base.screen import BaseScreen
+from shithead_lan.ui.tui.base.text import Lines
 from shithead_lan.ui.tui.screens.editor.screen import RulesEditor
 from shithead_lan.ui.tui.screens.help import help_dialog
-from shithead_lan.ui.tui.screens.replay import ReplayScreen
 from shithead_lan.ui.tui.screens.rules_menu import editor_row, rule_set_rows
 from shithead_lan.ui.tui.screens.settings import display_rows
 from shithead_lan.ui.tui.screens.start.forms import Forms
@@ -39,7 +42,7 @@ class StartScreen(BaseScreen[None]):
     StartScreen { align: center middle; }
     StartScreen > Vertical { width: 78; max-width: 100%; height: 100%; max-height: 28; }
     StartScreen #banner { dock: top; height: 6; }
-    StartScreen #news { text-align: center; color: $bad-fg; max-height: 5; }
+    StartScreen #news { text-align: center; max-height: 5; }
     StartScreen Menu { height: 1fr; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -50,34 +53,29 @@ class StartScreen(BaseScreen[None]):
         Binding("q", "close", show=False, tooltip="Quit"),
     ]
 
-    def __init__(self, folder: DataFolder, news: Sequence[str] = ()) -> None:
+    def __init__(self, news: Sequence[str] = ()) -> None:
         super().__init__()
         self.choice: Choice | None = None
-        self._folder = folder
-        self._forms = Forms(folder, self._choose)
-        self._unfinished = folder.unfinished()
-        self._news = Static(id="news")
-        self._tell([*news, *folder.problems])
-        self._search = self._search_shown = TableSearch("Looking for tables")
+        self._first_news = news
+        self._news = Lines(id="news")
+        self._unfinished = ""
+        self._search = TableSearch("Looking for tables")
         self._form: Callable[[], list[Row]] | None = None
         self._menu = Menu(lambda: (self._form or self._home_rows)(), label_width=26)
 
     def found(self, search: TableSearch) -> None:
         """May be called from another thread."""
         self._search = search
-
-    def tick(self) -> bool:
-        if self._folder.problems:
-            self._tell(self._folder.problems)
-        if self._search_shown != self._search:
-            self._search_shown = self._search
-            self._menu.reload()
-        return False
+        self.wake()
 
     def heading(self) -> tuple[str, str]:
         return "shithead-lan", "no server · a deal that nobody can rig"
 
     def compose_body(self) -> ComposeResult:
+        app = table_app(self)
+        self._forms = Forms(app, self._choose)
+        with app.warning_on_failure():
+            self._unfinished = next((game.description for game in resumable(app.warn)), "")
         with Vertical():
             yield CanvasView(paint_banner, id="banner")
             yield self._news
@@ -85,13 +83,22 @@ class StartScreen(BaseScreen[None]):
 
     def on_mount(self) -> None:
         self.set_focus(self._menu)
+        for text in self._first_news:
+            self._tell(text)
+
+    def on_woken(self) -> None:
+        self._menu.reload()
+
+    def on_warned(self, warned: Warned) -> None:
+        self._tell(warned.text)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         applies = {"spectate": self._pointed_table() is not None, "home": self._form is not None}
         return applies.get(action, True)
 
     def action_spectate(self) -> None:
-        if table := self._pointed_table():
+        table = self._pointed_table()
+        if table:
             self._join_listed(table, watch=True)
 
     def action_help(self) -> None:
@@ -100,25 +107,26 @@ class StartScreen(BaseScreen[None]):
     def action_home(self) -> None:
         self._open_form(None)
 
-    def _tell(self, lines: Sequence[str]) -> None:
-        self._news.update(Content("\n".join(map(printable, lines))))
-        self._folder.problems.clear()
+    def _tell(self, text: str) -> None:
+        self._news.lines = [*self._news.lines, [(text, table_app(self).palette.tones["bad"])]]
 
     def _pointed_table(self) -> OpenTable | None:
         row = self._menu.pointed
         return next((table for table in self._search.tables if row and table.id == row.id), None)
 
     def _home_rows(self) -> list[Row]:
-        forms, search = self._forms, self._search
-        play, host = (partial(self._open_form, form) for form in (forms.play_rows, forms.host_rows))
-        resume = Row("Resume", self._unfinished or "", partial(self._choose, Resume()), "r")
+        forms = self._forms
+        search = self._search
+        play = partial(self._open_form, forms.play_rows)
+        host = partial(self._open_form, forms.host_rows)
+        resume = Row("Resume", self._unfinished, partial(self._choose, Resume()), "r")
         tables = [
             Row(f"Join {table.name}", table.about, partial(self._join_listed, table), id=table.id)
             for table in search.tables
         ]
         return [
-            *[resume] * bool(self._unfinished),
-            Row("Play against bots", f"{forms.opponents}, on this computer", play, "p"),
+            *([resume] if self._unfinished else []),
+            Row("Play against bots", forms.opponents, play, "p"),
             Row("Host a table", "for friends on this network", host, "h"),
             Row(""),
             Row(search.title),
@@ -127,15 +135,15 @@ class StartScreen(BaseScreen[None]):
             Row("Join by address", "for a table that is not listed", self._ask_address, "a"),
             Row(""),
             Row("House rules", forms.rules.name, self._show_rules, "e"),
-            Row("Scores", 'who is "It", and who beats whom', self._show_scores, "s"),
+            Row("Scores", "who is the shithead, and who beats whom", self._show_scores, "s"),
             Row("Past games", "to replay and review", self._show_past_games, "g"),
             Row("Your name", forms.name, self._ask_name, "n"),
-            Row("Options", "speed and motion", self._show_options, "o"),
+            Row("Options", "speed, motion and tips", self._show_options, "o"),
         ]
 
     def _open_form(self, form: Callable[[], list[Row]] | None) -> None:
         self._form = form
-        self._tell(())
+        self._news.lines = []
         self._menu.reload()
 
     def _choose(self, choice: Choice) -> None:
@@ -161,29 +169,34 @@ class StartScreen(BaseScreen[None]):
     def _ask_name(self) -> None:
         def rename(name: str) -> None:
             self._forms.name = tidy(name, limits.NAME_CHARACTERS) or self._forms.name
-            self._folder.remember_name(self._forms.name)
+            app = table_app(self)
+            with app.warning_on_failure():
+                remember_name(self._forms.name, app.warn)
             self._menu.reload()
 
         self.show(InputDialog("Your name", limits.NAME_CHARACTERS, rename, self._forms.name))
 
     def _show_rules(self) -> None:
         rules = self._forms.rules
-        edit = partial(self.app.push_screen, RulesEditor(rules, self._folder), self._use_rules)
-        rows = [editor_row(edit), Row(""), *rule_set_rows(self._folder, self._use_rules)]
+        edit = partial(self.app.push_screen, RulesEditor(rules, DataFolder()), self._use_rules)
+        rows = [
+            editor_row(edit),
+            Row(""),
+            *rule_set_rows(table_app(self).rule_sets(), self._use_rules),
+        ]
         self.show(ChoiceDialog(f"House rules: {rules.name}", rows))
 
     def _use_rules(self, rules: Rules | None) -> None:
         """With None the choice stays, but the editor may have saved other rules."""
         self._forms.use_rules(rules or self._forms.rules)
-        self._folder.remember_rules(self._forms.rules)
+        self._forms.remember_rules()
         self._menu.reload()
 
     def _show_scores(self) -> None:
-        self.show(TextDialog("Scores", self._folder.score_lines()))
+        self.show(TextDialog("Scores", [*score_lines(read_scores(table_app(self).warn))]))
 
     def _show_past_games(self) -> None:
-        replay = partial(ReplayScreen, folder=self._folder)
-        self.show(PastGamesScreen(self._folder.past_games(), replay))
+        self.show(PastGamesScreen())
 
     def _show_options(self) -> None:
-        self.show(ChoiceDialog("Options", partial(display_rows, self._folder)))
+        self.show(ChoiceDialog("Options", partial(display_rows, table_app(self))))
