@@ -68,7 +68,7 @@ class SessionDriver:
 
     async def _keep_time(self) -> None:
         while True:
-            self._give(self._controller.tick)
+            self._give(partial(self._controller.tick, unix_time=time.time()))
             if self._network:
                 self._network.update(self._now())
             await trio.sleep(_TICK_SECONDS)
@@ -134,6 +134,5 @@ class SessionDriver:
                 self._over.set()
 
     def _who(self, key: str) -> str:
-        membership = self._controller.table.membership
-        is_known = key in membership.presences or membership.member(key)
-        return f"{key[:8]} {quoted(membership.name_of(key))}" if is_known else key[:8]
+        table = self._controller.table
+        return f"{key[:8]} {quoted(table.name_of(key))}" if table.member(key) else key[:8]

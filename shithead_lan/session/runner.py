@@ -198,7 +198,14 @@ class _Session:
             return None
         if isinstance(goal, HostMode):
             table = secrets.token_hex(16)
-            return first_lobby(table, key, goal.settings, 2, goal.starts_at, goal.games)
+            return first_lobby(
+                table,
+                key,
+                goal.settings,
+                evening=int(time.time()),
+                starts_at=goal.starts_at,
+                last_game=goal.games,
+            )
         return goal.opening.lobby
 
     def _look_for_unfinished_games(self, identity: Identity, table_id: str) -> None:

@@ -180,10 +180,15 @@ class Computer:
         self.on_deal = lambda start: None
         self._missed = []
         self._clock_lag = 0.0
+        self._clock_error = 0.0
 
     @property
     def now(self):
         return self.lan.now - self._clock_lag
+
+    @property
+    def unix_time(self):
+        return 10**9 + self.lan.now + self._clock_error
 
     @property
     def table(self):
@@ -276,7 +281,7 @@ class Computer:
             self.step(redraw=redraw)
 
     def tick(self):
-        self.controller.tick(self.now)
+        self.controller.tick(self.now, self.unix_time)
         self.step()
 
     def step(self, *, redraw=True):
@@ -287,8 +292,8 @@ class Computer:
 
     def _boot(self, lobby, clock_error=0, scripted=False):
         me = LocalPeer(self.name, (), attended=self.kind != "bot", is_scripted=scripted)
-        wall_clock_ms = int(1000 * (self.lan.now + clock_error)) + 10**12
-        table = Table(self.signer, TABLE, me, lobby, self.now, wall_clock_ms)
+        self._clock_error = clock_error
+        table = Table(self.signer, TABLE, me, lobby, self.now, int(1000 * self.unix_time))
         self.controller = SessionController(table, self.folder, FirstMovePlayers())
         self.folder.on_deal = lambda start: self.on_deal(start)
         self.snapshot = Snapshot(stage="searching")

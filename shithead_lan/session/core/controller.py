@@ -78,17 +78,17 @@ class SessionController:
         self.table.resume(start, secrets, journal, restarts, now)
 
     def resume_table(self) -> None:
-        """A host who comes back between games says when the next one starts."""
-        if self.table.membership.hosting and self.table.me.attended:
-            self.table.set_ready("withdrew")
+        """Coming back between games is not asking for one."""
+        if self.table.me.attended:
+            self.table.set_wants_game(False)
 
     def command(self, command: Command, now: float) -> None:
         self._commands.handle(command, now)
 
-    def tick(self, now: float) -> None:
-        self.table.tick(now)
+    def tick(self, now: float, unix_time: float) -> None:
+        self.table.tick(now, unix_time)
         if self._ready_at is not None and now >= self._ready_at:
-            self.table.set_ready("rested")
+            self.table.set_wants_game(True)
             self._ready_at = None
         self._saver.discard_settled_journal()
         self._saver.save_table()
@@ -129,13 +129,8 @@ class SessionController:
         return None
 
     def _offer_seats(self) -> None:
-        table = self.table
-        has_company = any(
-            presence.seats and not presence.leaving and presence.author != table.key
-            for presence in table.membership.presences.values()
-        )
-        is_practice = table.membership.hosting and not has_company
-        table.offer_seats(self.seats.offers(partial(self._store.it_since, practice=is_practice)))
+        it_since = partial(self._store.it_since, practice=self.table.is_alone)
+        self.table.offer_seats(self.seats.offers(it_since))
 
     def _act_on(self, effects: list[TableEffect], now: float) -> None:
         for effect in effects:
@@ -157,11 +152,9 @@ class SessionController:
                 self._end(effect, now)
             case told.ChatReceived() | told.StartFailed():
                 self.tell(wording.news_of(effect))
-            case told.HostChanged(before, _, why):
+            case told.HostChanged():
                 self._effects.append(effect)
                 self._presenter.host_changed(effect)
-                if before == self.table.key and why == "merged" and not self.table.last_game:
-                    self.table.set_ready("rested")  # It resumed, and was to start the game itself.
             case told.SeatRefused(why):
                 self._offer_fewer_seats(why)
             case told.TableClosed(why):
@@ -212,9 +205,9 @@ class SessionController:
         self.seats.end(finished.result)
         self._presenter.end(finished)
         if self.seats.return_after_sitting_out(finished.result):
-            table.set_ready("withdrew")
+            table.set_wants_game(False)
         if not table.me.attended:
-            table.set_ready("rested")
+            table.set_wants_game(True)
         elif table.lobby and table.lobby.last_game:
             self._ready_at = now + _SECONDS_TO_SEE_A_RESULT
         self._saver.discard_settled_journal()
@@ -232,7 +225,7 @@ class SessionController:
             self._close(why)
 
     def _has_own_seat(self) -> bool:
-        member = self.table.membership.member(self.table.key)
+        member = self.table.member(self.table.key)
         return member is not None and not all(seat.added for seat in member.seats)
 
     def _close(self, why: told.Closing) -> None:

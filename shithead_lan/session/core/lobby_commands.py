@@ -24,7 +24,7 @@ from shithead_lan.table.lobby import seating
 from shithead_lan.table.log.config import players_of
 from shithead_lan.table.table import Table
 from shithead_lan.table.wire import codec
-from shithead_lan.table.wire.messages import Lobby, Match, Member, SeatOffer
+from shithead_lan.table.wire.messages import Lobby, Member, SeatOffer
 from shithead_lan.text import quoted
 
 
@@ -59,7 +59,7 @@ class LobbyCommands:
                 table.start(now)
             case commands.Rematch():
                 self._lobby(while_watching=True)
-                table.set_ready("asked")
+                table.ask_for_game()
             case commands.SitOut():
                 self._sit_out()
             case commands.TakeSeat():
@@ -89,11 +89,18 @@ class LobbyCommands:
                 self._lobby(as_host=True)
                 table.change_lobby(now, hints=on)
             case commands.ReplaceHost():
-                self._lobby()
-                why_not = lobby_waits.why_no_host_vote(table, now)
+                why_not = lobby_waits.why_no_host_vote(table, self._lobby(), now)
                 if why_not:
                     raise Failure(why_not)
                 table.vote_against_host()
+            case commands.HostAlone():
+                if not table.can_host_alone(now):
+                    raise Failure("You can host alone only while nobody else can be reached.")
+                table.host_alone(now)
+            case commands.AnswerNewcomer(accept):
+                if table.newcomer(now) is None:
+                    raise Failure("Nobody is waiting for you to let them in.")
+                table.answer_newcomer(accept, now)
         return None
 
     def _lobby(self, *, as_host: bool = False, while_watching: bool = False) -> Lobby:
@@ -102,7 +109,7 @@ class LobbyCommands:
             raise Failure("Finish this game first.")
         if table.lobby is None or (table.game and not while_watching):
             raise Failure("That can be done only between games.")
-        if as_host and not table.membership.hosting:
+        if as_host and not table.hosting:
             raise Failure("Only the host can do that.")
         return table.lobby
 
@@ -122,7 +129,7 @@ class LobbyCommands:
         check_deal(rules, max(FEWEST_SEATS, seating.seat_count(lobby.members)))
         for warning in warnings(rules):
             self._tell(Notice(warning))
-        if table.membership.hosting:
+        if table.hosting:
             self._change_settings(now, rules=rules)
             if table.me.attended and not table.me.is_scripted:
                 self._store.remember_rules(rules)
@@ -145,17 +152,17 @@ class LobbyCommands:
             self._table.change_lobby(now, declined=declined)
 
     def _set_match(self, games: int | None, now: float) -> None:
-        lobby = self._lobby(as_host=True)
+        self._lobby(as_host=True)
         if games is not None and not 1 <= games <= limits.GAMES_A_MATCH:
             raise Failure(f"A match has 1 to {limits.GAMES_A_MATCH} games.")
-        self._table.change_lobby(now, match=games and Match(lobby.number + 1, games))
+        self._table.set_match(games, now)
 
     def _sit_out(self) -> None:
         self._lobby(while_watching=True)
         if not self._table.me.is_person:
             raise Failure("You have no seat to give up.")
         self._seats.sit_out()
-        self._table.set_ready("asked")
+        self._table.ask_for_game()
 
     def _take_seat(self, now: float) -> None:
         lobby = self._lobby(while_watching=True)
@@ -164,7 +171,7 @@ class LobbyCommands:
         if not lobby_waits.has_free_seat(self._table, lobby):
             raise Failure(f"The table is full: it has {seating.capacity(lobby)} seats.")
         self._seats.seat_own(self._table.me.name, None, OwnSeat.RETAKEN)
-        self._table.set_ready("asked")
+        self._table.ask_for_game()
 
     def _add_bot(self, bot: Bot, now: float) -> None:
         try:
@@ -178,7 +185,7 @@ class LobbyCommands:
 
     def _lobby_with_room(self) -> Lobby:
         lobby = self._lobby()
-        room = MOST_SEATS if self._table.membership.hosting else seating.capacity(lobby)
+        room = MOST_SEATS if self._table.hosting else seating.capacity(lobby)
         if not lobby_waits.has_free_seat(self._table, lobby, room):
             raise Failure(f"The table is full: it has {room} seats.")
         return lobby
@@ -193,10 +200,13 @@ class LobbyCommands:
         member, seat = seats[number]
         if member.key != self._table.key:
             self._lobby(as_host=True)
+            name = self._table.name_of(member.key)
             if seat and seat.added and not all(other.added for other in member.seats):
-                name = self._table.membership.name_of(member.key)
                 raise Failure(f"{name} runs that bot. Ask them to remove it, or remove {name}.")
-            self._table.remove(member.key, now)
+            if not self._table.remove(member.key, now):
+                raise Failure(
+                    f"{name} has voted for a new host, so cannot be removed for a minute."
+                )
         elif seat and seat.added:
             self._seats.remove(seat.name)
         else:

@@ -26,7 +26,7 @@ from shithead_lan.table.effects import HostChanged
 from shithead_lan.table.games import GamePhase
 from shithead_lan.table.log.node import Node
 from shithead_lan.table.replica.replica import Replica
-from shithead_lan.table.table import Table
+from shithead_lan.table.view import TableView
 from shithead_lan.table.wire.messages import Lobby
 
 _MOVES_TO_RECALL = 6
@@ -36,7 +36,7 @@ _LONGEST_CATCHING_UP_SECONDS = 10
 class Presenter:
     """Owns the news that is still to be shown, and which game is on screen."""
 
-    def __init__(self, table: Table, seats: LocalSeats, store: Store) -> None:
+    def __init__(self, table: TableView, seats: LocalSeats, store: Store) -> None:
         self.listening: Listening | None = None
         self.join_command: str | None = None
         self._table = table
@@ -173,9 +173,14 @@ class Presenter:
     def _snapshot(self, now: float, bot_finishes: bool) -> Snapshot:
         table = self._table
         lobby = table.lobby
-        is_arriving = not table.membership.member(table.key) or table.is_fetching_a_game(now)
+        is_arriving = not table.member(table.key) or table.is_fetching_a_game(now)
         if lobby is None or (is_arriving and not (self._game or self._has_arrived)):
-            return Snapshot(stage="searching", status="Joining the table")
+            status = (
+                "Waiting for the host to let you in"
+                if table.awaits_admission
+                else "Joining the table"
+            )
+            return Snapshot(stage="searching", status=status)
         self._writer.look(lobby, now)
         number = self._game.config.start.number if self._game else lobby.number + 1
         snapshot = replace(

@@ -49,7 +49,7 @@ class Saver:
             return
         lasting = msgspec.structs.replace(lobby, count=0, sig="", refused=(), starting=False)
         seats = self._seats.all
-        if (lasting, seats) == self._saved or not table.membership.member(table.key):
+        if (lasting, seats) == self._saved or not table.member(table.key):
             return
         self._saved = (lasting, seats)
         member = Member(table.key, table.me.name, tuple(seat.offer for seat in seats))

@@ -1,6 +1,5 @@
 """Reads a `Snapshot` off the table: first the lobby's part, then the game's, then the person's."""
 
-from typing import Literal
 
 from msgspec.structs import replace
 
@@ -9,14 +8,13 @@ from shithead_lan.session.core.human_seat import HumanSeat
 from shithead_lan.session.core.seats import LocalSeats, OwnSeat
 from shithead_lan.session.model.snapshot import SeatInfo, Shuffling, Snapshot, Waiting
 from shithead_lan.table.games import GamePhase
-from shithead_lan.table.lobby.readiness import Readiness
 from shithead_lan.table.log.config import players_of
 from shithead_lan.table.replica.replica import Replica
-from shithead_lan.table.table import Table
+from shithead_lan.table.view import TableView
 from shithead_lan.table.wire.messages import Lobby, Member
 
 
-def of_lobby(table: Table, lobby: Lobby, seats: LocalSeats, now: float) -> Snapshot:
+def of_lobby(table: TableView, lobby: Lobby, seats: LocalSeats, now: float) -> Snapshot:
     settings = lobby.settings
     is_seatless = seats.own in (OwnSeat.NONE, OwnSeat.SITTING_OUT)
     may_sit = is_seatless and table.me.attended and table.phase is not GamePhase.PLAYING
@@ -24,15 +22,15 @@ def of_lobby(table: Table, lobby: Lobby, seats: LocalSeats, now: float) -> Snaps
         stage="lobby",
         table=settings.name,
         table_id=table.id,
-        hosting=table.membership.hosting,
+        hosting=table.hosting,
         starts_at=lobby.starts_at,
         lobby=_seat_infos(table, lobby.members, now),
         next_rules=settings.rules,
-        watchers=tuple(table.membership.watchers().values()),
+        watchers=tuple(table.watchers.values()),
         turn_seconds=settings.turn_ms / 1000 if settings.turn_ms else None,
         grace_seconds=settings.grace_ms / 1000,
         hints=lobby.hints,
-        must_accept=table.me.is_person and table.readiness is Readiness.MUST_ACCEPT,
+        must_accept=table.me.is_person and table.must_accept,
         sitting_out=seats.own is OwnSeat.SITTING_OUT,
         can_take_seat=may_sit and lobby_waits.has_free_seat(table, lobby),
         always_jumps=seats.always_jumps,
@@ -40,18 +38,26 @@ def of_lobby(table: Table, lobby: Lobby, seats: LocalSeats, now: float) -> Snaps
 
 
 def between_games(
-    snapshot: Snapshot, table: Table, lobby: Lobby, waiting: Waiting | None, now: float
+    snapshot: Snapshot, table: TableView, lobby: Lobby, waiting: Waiting | None, now: float
 ) -> Snapshot:
     return replace(
         snapshot,
         waiting=waiting,
         proposal=lobby_waits.proposal(table, now),
+        can_host_alone=table.can_host_alone(now),
+        newcomer=table.newcomer(now),
         host_vote=lobby_waits.host_vote(table, lobby, waiting, now),
     )
 
 
 def with_game(
-    snapshot: Snapshot, table: Table, game: Replica, seat: int | None, now: float, *, is_dealt: bool
+    snapshot: Snapshot,
+    table: TableView,
+    game: Replica,
+    seat: int | None,
+    now: float,
+    *,
+    is_dealt: bool,
 ) -> Snapshot:
     """What holds of a game both while it is played and once it is over."""
     config = game.config
@@ -107,24 +113,7 @@ def _shuffling(game: Replica, *, is_dealt: bool) -> Shuffling | None:
     return Shuffling(names, done=len(names) - len(to_shuffle))
 
 
-def _attendance(
-    table: Table, key: str, now: float
-) -> tuple[Literal["here", "away", "gone"], float]:
-    game = table.game
-    if game is None or key not in game.config.keys:
-        if table.membership.is_away(key, now):
-            return "away", table.membership.held_until(key)
-        return "here", 0
-    peer = game.config.number_of(key)
-    if peer in game.detector.gone or (key == table.key and game.me is None):
-        return "gone", 0
-    if peer in game.detector.away(now):
-        return "away", game.detector.held_until(peer, now)
-    return "here", 0
-
-
-def _seat_infos(table: Table, members: tuple[Member, ...], now: float) -> tuple[SeatInfo, ...]:
-    membership = table.membership
+def _seat_infos(table: TableView, members: tuple[Member, ...], now: float) -> tuple[SeatInfo, ...]:
     host = table.lobby.author if table.lobby else None
     seats = [(member, offer) for member in members for offer in member.seats]
     titles = {n: offer.it_since for n, (_, offer) in enumerate(seats) if offer.it_since is not None}
@@ -134,9 +123,9 @@ def _seat_infos(table: Table, members: tuple[Member, ...], now: float) -> tuple[
         member, offer = seats[number]
         run_by = None
         if offer.added:
-            is_listed = membership.member(member.key) is not None
-            run_by = membership.name_of(member.key) if is_listed else member.name
-        presence, until = _attendance(table, member.key, now)
+            is_listed = table.member(member.key) is not None
+            run_by = table.name_of(member.key) if is_listed else member.name
+        attendance = table.attendance(member.key, now)
         info = SeatInfo(
             name=player.name,
             id=player.id,
@@ -144,10 +133,10 @@ def _seat_infos(table: Table, members: tuple[Member, ...], now: float) -> tuple[
             run_by=run_by,
             mine=member.key == table.key,
             hosts=member.key == host and not offer.added,
-            ready=lobby_waits.is_ready(table, member.key),
+            ready=table.is_ready(member.key),
             is_it=number == it,
-            presence=presence,
-            held_until=until if until > now else None,
+            presence="gone" if attendance.state == "left" else attendance.state,
+            held_until=attendance.until,
         )
         infos.append(info)
     return tuple(infos)

@@ -2,9 +2,8 @@
 
 from shithead_lan.errors import Failure
 from shithead_lan.session.model.snapshot import Notice, Said
-from shithead_lan.table.effects import ChatReceived, Closing, HostChanged, StartFailed
+from shithead_lan.table.effects import ChatReceived, Closing, StartFailed
 from shithead_lan.table.lobby.admission import LinkRefusal
-from shithead_lan.table.lobby.membership import Membership
 
 NEVER_STARTED = "Not everybody accepted the game, so it is back to the lobby."
 KEY_IS_TAKEN = (
@@ -49,17 +48,3 @@ def news_of(effect: ChatReceived | StartFailed) -> Said | Notice:
         name = f"{effect.name} (watching)" if effect.is_watching else effect.name
         return Said(name, effect.text)
     return Notice(effect.misfit or "Too few players are ready, so the game has not started.")
-
-
-def host_changed(change: HostChanged, membership: Membership) -> str:
-    old = membership.name_of(change.before)
-    voters = "others" if change.before == membership.key else "players"
-    cause = {
-        "left": f"{old} has left.",
-        "silent": f"{old} cannot be reached.",
-        "voted_out": f"The {voters} voted for a new host.",
-        "merged": "The table is together again.",
-    }[change.why]
-    if change.after == membership.key:
-        return f"{cause} You are the host now."
-    return f"{cause} {membership.name_of(change.after)} is the host now."
