@@ -156,6 +156,7 @@ class Folder:
 class Computer:
     """`kind` is person, bot or watcher. A person makes the first legal move unless `thinking`.
 
+    For the deal a person throws the shape in `throws`, if any.
     `closed` says how the session ended, and is None while it runs.
     """
 
@@ -168,6 +169,7 @@ class Computer:
         self.folder = folder or Folder()
         self.address = lan.new_address()
         self.thinking = False
+        self.throws = "rock"
         self.asleep = False
         self.seconds_a_proof = 0.0
         self.closed = "not started"
@@ -367,8 +369,14 @@ class Computer:
         self.snapshot = snapshot
         self.news += snapshot.news
         self.on_show(snapshot)
+        if snapshot.must_throw and self.throws:
+            self.lan.after(0, self._throw)
         if snapshot.legal and not self.thinking:
             self.lan.after(0, self.move)
+
+    def _throw(self):
+        if self.snapshot.must_throw:
+            self.send(commands.Throw(self.throws))
 
     def move(self):
         if self.snapshot.legal:

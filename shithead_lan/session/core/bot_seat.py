@@ -1,5 +1,6 @@
 """A bot's seat in one game: when to ask it, and when its answer may be played."""
 
+import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,7 +15,8 @@ from shithead_lan.table.log.outcome import Result
 from shithead_lan.table.replica.replica import Replica
 
 _SHARE_OF_GRACE = 0.8  # a bot that took the whole grace time would get its peer dropped
-_SECONDS_FOR_PEOPLE_TO_JUMP = 1.5
+_SECONDS_FOR_PEOPLE_TO_JUMP = 3
+_SHARE_OF_A_RACE = (0.4, 0.7)
 
 
 @dataclass
@@ -51,13 +53,13 @@ class BotSeat:
         if self._asked is None or self._asked.question != question:
             self._asked = self._ask(question)
         asked = self._asked
-        if question.kind != "jump" and not self._is_due():
+        if not question.is_optional and not self._is_due():
             return None
         if asked.not_before is None:
             asked.not_before = now + self._seconds_to_wait(question)
         if now < asked.not_before or self._game.detector.holds.is_paused:
             return None
-        declines = question.kind == "jump" and asked.answer == Jump()
+        declines = question.is_optional and asked.answer == Jump()
         if asked.answer is None or declines:
             return None
         self._asked = None
@@ -74,6 +76,10 @@ class BotSeat:
 
     def _ask(self, question: Question) -> _Asked:
         asked = _Asked(question)
+        if question.kind == "race" and not self._bot.takes_jumps:
+            # It has no word for a move out of turn, and should not lose every race for that.
+            asked.answer = max(self._game.jumps(self.seat), key=lambda jump: len(jump.cards))
+            return asked
         seconds = _SHARE_OF_GRACE * self._game.config.grace
         job = self._bot.ask(self._game.view(self.seat), self._unheard, seconds)
         self._unheard = []
@@ -84,9 +90,16 @@ class BotSeat:
         """It goes by public cards alone, so that the wait shows nothing of anybody's hand."""
         config = self._game.config
         position = self._game.state.game.position
+        people = [seat for seat in position.in_from(0) if config.seats[seat].bot is None]
+        if question.kind == "race":
+            return self._seconds_to_react(question) if people else 0
         if question.kind == "jump" or not config.rules.jump_in:
             return 0
-        people = [seat for seat in position.in_from(0) if config.seats[seat].bot is None]
         if any(might_jump(config.referee.book, position, seat) for seat in people):
             return min(_SECONDS_FOR_PEOPLE_TO_JUMP, config.grace / 4)
         return 0
+
+    def _seconds_to_react(self, question: Question) -> float:
+        """About as long as a person takes to find a card, and not the same for every bot."""
+        rng = random.Random(f"{question.at!r} {self.seat}")
+        return self._game.race_seconds * rng.uniform(*_SHARE_OF_A_RACE)

@@ -44,7 +44,7 @@ class CommandHandler:
         self._emit = emit
         self._tell = tell
         self._lobby = LobbyCommands(table, seats, store, players, tell)
-        self._game = GameCommands(table, seats)
+        self._game = GameCommands(table, seats, tell)
         self._changes_under_way = 0
         self._deferred: list[tuple[RequestId | None, PlainCommand]] = []
 

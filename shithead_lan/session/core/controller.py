@@ -139,8 +139,6 @@ class SessionController:
 
     def _act(self, effect: TableEffect, now: float) -> None:
         match effect:
-            case told.Compute(job):
-                self._effects.append(told.Later(job, partial(self.table.computed, effect)))
             case told.Save(line, sync):
                 self._store.add_to_journal(line, sync=sync)
             case told.Advanced(node, events):

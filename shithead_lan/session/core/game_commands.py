@@ -8,10 +8,12 @@ from shithead_lan import limits
 from shithead_lan.errors import Failure
 from shithead_lan.game.moves import Move
 from shithead_lan.session.core import game_waits
+from shithead_lan.session.core.effects import Tell
 from shithead_lan.session.core.human_seat import Decision, HumanSeat
+from shithead_lan.session.core.questions import is_move_due
 from shithead_lan.session.core.seats import LocalSeats
 from shithead_lan.session.model import commands
-from shithead_lan.session.model.snapshot import Hint
+from shithead_lan.session.model.snapshot import Hint, Notice
 from shithead_lan.table.effects import Later
 from shithead_lan.table.games import GamePhase
 from shithead_lan.table.replica.replica import Replica
@@ -29,16 +31,21 @@ class StaleMove(Failure):
 class GameCommands:
     """Every method raises Failure, with the reason, if it cannot be done."""
 
-    def __init__(self, table: Table, seats: LocalSeats) -> None:
+    def __init__(self, table: Table, seats: LocalSeats, tell: Tell) -> None:
         self.bot_finishes = False
         self._table = table
         self._seats = seats
+        self._tell = tell
         self._hinting_at: Decision | None = None
 
     def handle(self, command: commands.GameCommand, now: float) -> Later[Any] | None:
         match command:
             case commands.SubmitMove(move, decision_id):
                 self._submit(move, decision_id)
+            case commands.Throw(shape):
+                self._game().throw(shape)
+            case commands.GiveUp():
+                self._give_up()
             case commands.AlwaysJumpIn(on):
                 self._seats.always_jumps = on
             case commands.AskForHint():
@@ -75,6 +82,14 @@ class GameCommands:
         if decision_id is not None and (decision is None or decision.id != decision_id):
             raise StaleMove("That choice has passed. Answer the latest one.")
         self._person().choose(move)
+
+    def _give_up(self) -> None:
+        game = self._game()
+        seat = self._person().seat
+        is_their_turn = is_move_due(game, seat)
+        game.give_up(seat)
+        if not is_their_turn:
+            self._tell(Notice("You will give up when your turn comes."))
 
     def _ask_for_hint(self) -> Later[Any]:
         person = self._person()

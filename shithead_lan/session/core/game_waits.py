@@ -15,7 +15,7 @@ def waiting(game: Replica, now: float) -> Waiting | None:
         return None
     owing = frozenset({due.peer})
     if game.is_frozen:
-        owing = detector.stayers - game.log.frozen_for(detector.gone)
+        owing = detector.remaining - game.log.frozen_for(detector.gone)
     since = detector.waiting_since
     away = sorted(detector.away(now) & owing)
     if away:
@@ -24,9 +24,14 @@ def waiting(game: Replica, now: float) -> Waiting | None:
         return Waiting("away", names, since, until if until > now else None)
     if due.kind == "move" and due.seat is not None and not game.is_frozen:
         return _waiting_for_a_move(game, due.seat)
-    if now - since < SECONDS_BEFORE_NAMING_A_STEP:
-        return None
     names = tuple(config.name_of(peer) for peer in sorted(owing) if peer != game.me)
+    if due.kind == "commit" and due.peer in config.throwers and not game.is_frozen:
+        return Waiting("throw", names, since, None, game.me in owing)
+    is_race = (
+        due.kind == "end_race" and now - since < game.race_seconds + SECONDS_BEFORE_NAMING_A_STEP
+    )
+    if is_race or now - since < SECONDS_BEFORE_NAMING_A_STEP:
+        return None
     return Waiting("agreement" if game.is_frozen else "deal", names, since, None, game.me in owing)
 
 
@@ -63,7 +68,7 @@ def _vote_on_the_mover(game: Replica, now: float) -> DropVote | None:
     detector = game.detector
     if due is None or due.seat is None or game.is_frozen or detector.holds.active:
         return None
-    others = detector.stayers - {due.peer}
+    others = detector.remaining - {due.peer}
     has_waited = now - detector.waiting_since >= game.config.grace
     if not others or not has_waited or detector.is_cut_off(now):
         return None

@@ -1,5 +1,6 @@
 """The person's seat in one game: what they may choose now, their clock, and moves made for them."""
 
+import math
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -60,7 +61,7 @@ class HumanSeat:
         self._tell = tell
         self._decision: Decision | None = None
         self._history: list[Event] = []
-        self._timed: Question | None = None
+        self._prepare_by: float | None = None
         self._updated_at = 0.0
 
     @property
@@ -106,7 +107,7 @@ class HumanSeat:
         if self.decision:
             self._choose_unasked(self.decision, now, always_jumps)
         move = self._decision.chosen
-        may_play = question.kind == "jump" or is_move_due(self._game, self.seat)
+        may_play = question.is_optional or is_move_due(self._game, self.seat)
         if move is None or self._is_paused or not may_play:
             return None
         self._decision = None
@@ -118,7 +119,7 @@ class HumanSeat:
 
     def _decision_for(self, question: Question) -> Decision:
         view = self._game.view(self.seat)
-        if question.kind == "jump":
+        if question.is_optional:
             jumps = tuple(self._game.jumps(self.seat))
             return Decision(next(self._ids), question, view, jumps=jumps)
         view = msgspec.structs.replace(view, turn=self.seat)
@@ -133,6 +134,8 @@ class HumanSeat:
         return partial(self._players.suggest, rules, decision.view, tuple(self._history))
 
     def _choose_unasked(self, decision: Decision, now: float, always_jumps: bool) -> None:
+        if decision.question.kind == "race":
+            return  # A computer would win every one.
         jumps = [move for move in decision.legal or decision.jumps if isinstance(move, Jump)]
         is_late = self.move_by is not None and now >= self.move_by
         if jumps == [Jump()] or (jumps and always_jumps):
@@ -149,13 +152,19 @@ class HumanSeat:
         self.choose(move)
 
     def _run_clock(self, question: Question | None, now: float) -> None:
+        """The clock is the one that the others go by, so a restart neither resets nor loses it."""
         limit = self._game.config.turn_seconds
-        is_timed = question and (question.kind == "prepare" or is_move_due(self._game, self.seat))
-        if limit is None or not is_timed:
-            self.move_by = None
-        elif self.move_by is None or question != self._timed:
-            self.move_by = now + limit
+        is_preparing = question is not None and question.kind == "prepare"
+        if limit is None or not is_preparing:
+            self._prepare_by = None
+        elif self._prepare_by is None:
+            self._prepare_by = now + limit
         elif self._is_paused:
-            self.move_by += now - self._updated_at
-        self._timed = question
+            self._prepare_by += now - self._updated_at
         self._updated_at = now
+
+        if limit is None or question is None or question.is_optional:
+            self.move_by = None
+            return
+        started = self._game.due_since if is_move_due(self._game, self.seat) else now
+        self.move_by = min(started + limit, self._prepare_by or math.inf)

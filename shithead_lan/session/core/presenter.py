@@ -20,6 +20,7 @@ from shithead_lan.session.model.snapshot import (
     Notice,
     SessionEvent,
     Snapshot,
+    Threw,
     Waiting,
 )
 from shithead_lan.table.effects import HostChanged
@@ -129,10 +130,12 @@ class Presenter:
         dealt = Dealt(
             game=state.config.start.number,
             ms=round(1000 * (now - self._dealing_since)),
-            shuffles=len(deck.stayers),
+            shuffles=len(deck.remaining),
             dealer=state.dealer,
             again=self._dealt_epoch is not None,
         )
+        if state.config.throwers and state.dealer.throws and not dealt.again:
+            self.tell(Threw(tuple(state.dealer.throws.items())))
         self.tell(dealt)
         self._dealt_epoch = deck.dealt_epoch
 

@@ -1,8 +1,8 @@
 """Reads a `Snapshot` off the table: first the lobby's part, then the game's, then the person's."""
 
-
 from msgspec.structs import replace
 
+from shithead_lan.game.dealer import latest_it
 from shithead_lan.session.core import game_waits, lobby_waits
 from shithead_lan.session.core.human_seat import HumanSeat
 from shithead_lan.session.core.seats import LocalSeats, OwnSeat
@@ -75,6 +75,7 @@ def with_game(
 def with_play(snapshot: Snapshot, game: Replica, person: HumanSeat | None, now: float) -> Snapshot:
     """What holds only while a game is being dealt or played."""
     detector = game.detector
+    position = game.state.game.position
     shuffling = _shuffling(game, is_dealt=snapshot.view is not None)
     can_hold = person is not None and detector.holds.can_ask
     snapshot = replace(
@@ -86,11 +87,22 @@ def with_play(snapshot: Snapshot, game: Replica, person: HumanSeat | None, now: 
         vote_against_me=game_waits.vote_against_me(game, now) if person else None,
         cut_off=detector.is_cut_off(now) and not detector.goes_on,
         hold=game_waits.hold(game),
+        race_for=position.must if position.phase == "race" else None,
         can_pause=can_hold,
         can_wait_longer=can_hold and bool(detector.away(now)),
     )
-    if person is None or person.autopilot or shuffling:
+    if person is None or person.autopilot:
         return snapshot
+    return _with_choices(snapshot, game, person)
+
+
+def _with_choices(snapshot: Snapshot, game: Replica, person: HumanSeat) -> Snapshot:
+    if game.throw_by is not None:
+        return replace(snapshot, must_throw=True, move_by=game.throw_by)
+    if snapshot.shuffling:
+        return snapshot
+    can_give_up = game.can_give_up(person.seat) and not game.is_giving_up(person.seat)
+    snapshot = replace(snapshot, can_give_up=can_give_up)
     decision = person.decision
     if decision is None or not decision.is_ready_to_show:
         return snapshot
@@ -109,15 +121,14 @@ def _shuffling(game: Replica, *, is_dealt: bool) -> Shuffling | None:
     if is_dealt and not deck.lost:
         return None
     to_shuffle = deck.shuffle_so_far().to_shuffle if deck.lost else ()
-    names = tuple(map(game.config.name_of, deck.stayers))
+    names = tuple(map(game.config.name_of, deck.remaining))
     return Shuffling(names, done=len(names) - len(to_shuffle))
 
 
 def _seat_infos(table: TableView, members: tuple[Member, ...], now: float) -> tuple[SeatInfo, ...]:
     host = table.lobby.author if table.lobby else None
     seats = [(member, offer) for member in members for offer in member.seats]
-    titles = {n: offer.it_since for n, (_, offer) in enumerate(seats) if offer.it_since is not None}
-    it = max(titles, key=titles.__getitem__, default=None)
+    it = latest_it({number: offer.it_since for number, (_, offer) in enumerate(seats)})
     infos = []
     for number, player in enumerate(players_of(members)):
         member, offer = seats[number]

@@ -1,13 +1,14 @@
 """What a person can ask for. A command that cannot be done is answered with `CommandRejected`."""
 
-from typing import Literal, TypeAlias
+from typing import TypeAlias
 
 import msgspec
 
+from shithead_lan.game import dealer
 from shithead_lan.game.moves import Move
 from shithead_lan.game.rules.model import Rules
 
-Shape: TypeAlias = Literal["rock", "paper", "scissors"]
+Shape: TypeAlias = dealer.Throw
 RequestId: TypeAlias = str | int
 
 
