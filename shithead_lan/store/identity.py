@@ -1,10 +1,9 @@
-"""Who this peer is: a key that stays the same from run to run, and the name last used.
+"""Who this peer is: a key that stays the same from run to run.
 
 A second terminal with the same data folder finds the first key in use, and takes the next. An
 offline game meets nobody, so it borrows the first key and leaves it free for a table.
 """
 
-import getpass
 from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from itertools import count
@@ -14,21 +13,16 @@ from typing import Annotated, Literal, NamedTuple
 import msgspec
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from shithead_lan import limits
 from shithead_lan.errors import Failure
 from shithead_lan.store import files
+from shithead_lan.store.profile import last_name as last_name
+from shithead_lan.store.profile import remember_name as remember_name
 from shithead_lan.table.wire.codec import Signer
-from shithead_lan.text import tidy
 
 
 class _KeyFile(msgspec.Struct, tag="identity"):
     version: Literal[1]
     private_key: Annotated[str, msgspec.Meta(pattern="^[0-9a-f]{64}$", max_length=64)]
-
-
-class _Profile(msgspec.Struct, tag="profile"):
-    version: Literal[1]
-    name: str
 
 
 class Identity(NamedTuple):
@@ -75,33 +69,6 @@ def reclaim_identity(number: int, key: str, *, offline: bool = False) -> Iterato
 
 def is_in_use(number: int) -> bool:
     return files.is_locked(_path(number))
-
-
-def last_name(warn: Callable[[str], None]) -> str:
-    """The name last used, or else the login name."""
-    name = ""
-    try:
-        profile = files.read(_profile_path(), _Profile)
-        name = profile.name if profile else ""
-    except files.Unusable as unusable:
-        warn(files.skipped(files.shown(_profile_path()), unusable))
-    with suppress(OSError, KeyError, ImportError):
-        name = name or getpass.getuser()
-    return tidy(name, limits.NAME_CHARACTERS) or "Player"
-
-
-def remember_name(name: str, warn: Callable[[str], None]) -> None:
-    path = _profile_path()
-    profile = _Profile(1, name)
-    try:
-        if files.read(path, _Profile) != profile:
-            files.write_whole(path, msgspec.json.encode(profile) + b"\n")
-    except files.Unusable as unusable:
-        warn(files.skipped(files.shown(path), unusable))
-
-
-def _profile_path() -> Path:
-    return files.home() / "profile.json"
 
 
 def _path(number: int) -> Path:

@@ -305,7 +305,9 @@ def test_a_table_is_resumed_between_games_with_its_rules_and_score(lan, how, ord
     assert {(p.snapshot.standings.games, p.snapshot.next_rules.name) for p in people} == {
         (1, pub.name)
     }
-    next(person for person in people if person.snapshot.hosting).send(StartGame())
+    assert {person.snapshot.stage for person in people} == {"lobby"}
+    for person in people:
+        person.send(StartGame() if person.snapshot.hosting else Rematch())
     lan.run(5)
     assert [(p.played_with[-1], p.results[-1].game) for p in people] == [
         (["Ann", "Bo", "Cy"], 2)
