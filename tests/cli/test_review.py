@@ -47,3 +47,16 @@ def test_with_no_game_to_review_it_says_what_to_do(run):
     status, _, err = run("review")
     assert status == 1
     assert "Finish a game first" in err
+
+
+def test_the_graph_is_printed_before_most_moves_are_judged(run, monkeypatch):
+    judged = review._Decision.judged
+
+    def announced(decision):
+        print("judging")
+        return judged(decision)
+
+    monkeypatch.setattr(review._Decision, "judged", announced)
+    _, out, _ = run("review", SAMPLES / "open-game-v1.jsonl")
+    before, after = out.split("100% |")
+    assert before.count("judging") == 3 < after.count("judging")

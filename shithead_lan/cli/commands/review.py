@@ -1,5 +1,6 @@
 """The command `review`: the coach goes through a finished game."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +11,8 @@ from shithead_lan.cli.commands.records import read_replay
 from shithead_lan.cli.output import print_json, warn
 from shithead_lan.cli.output_mode import OutputMode
 from shithead_lan.errors import BadUsage
+from shithead_lan.game.replay import Replay
+from shithead_lan.game.review import Review
 from shithead_lan.text import listed
 
 
@@ -32,8 +35,7 @@ def review(
     from shithead_lan.players.coach.review import review_game
     from shithead_lan.store.identity import last_name
     from shithead_lan.store.records import latest_record
-    from shithead_lan.ui.common.glyphs import safe
-    from shithead_lan.ui.common.wording.review_text import report, seat_named, seat_to_review
+    from shithead_lan.ui.common.wording.review_text import seat_named, seat_to_review
 
     replay = read_replay(record or latest_record())
     me = seat_named(replay, last_name(warn))
@@ -41,12 +43,41 @@ def review(
     if not 0 <= seat < len(replay.players):
         seats = listed((f"{number} for {name}" for number, name in enumerate(replay.players)), "or")
         raise BadUsage(f"That game has no seat {seat}. Give --seat {seats}.")
+    if not as_json:
+        _tell(replay, seat, me, is_ascii=OutputMode(ascii=ascii_only).display.ascii, is_plain=plain)
+        return
     with open_progress(with_bar=not plain) as progress:
         judged = review_game(replay, seat, lambda done, of: progress.show(done, of, "moves"))
-    if as_json:
-        for line in review_lines(replay, judged):
-            print_json(line)
-    else:
-        is_ascii = OutputMode(ascii=ascii_only).display.ascii
-        for text in report(replay, judged, me, ascii=is_ascii, in_words=plain):
-            print(safe(text, is_ascii))
+    for line in review_lines(replay, judged):
+        print_json(line)
+
+
+def _tell(replay: Replay, seat: int, me: int | None, *, is_ascii: bool, is_plain: bool) -> None:
+    """Print the graph and the costliest move from the first draft, and the rest when it is done."""
+    from shithead_lan.cli.progress import open_progress
+    from shithead_lan.players.coach.review import review_game
+    from shithead_lan.ui.common.glyphs import safe
+    from shithead_lan.ui.common.wording.review_text import opening, rest
+
+    opened_with: Review | None = None
+
+    def say(lines: Iterable[str]) -> None:
+        for line in lines:
+            print(safe(line, is_ascii), flush=True)
+
+    def show_draft(draft: Review, pending: frozenset[int]) -> None:
+        nonlocal opened_with
+        if opened_with is None:
+            opened_with = draft
+            say(opening(replay, draft, me, ascii=is_ascii, in_words=is_plain))
+
+    with open_progress(with_bar=not is_plain) as progress:
+
+        def show_progress(done: int, total: int) -> None:
+            if opened_with is not None:  # An earlier bar would be drawn over by the opening.
+                progress.show(done, total, "moves")
+
+        judged = review_game(replay, seat, show_progress, show_draft)
+    show_draft(judged, frozenset())  # A very short game has no draft.
+    assert opened_with is not None
+    say(rest(replay, judged, me, shown=[move.number for move in opened_with.costliest(1)]))

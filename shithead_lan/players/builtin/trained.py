@@ -96,7 +96,7 @@ class Steady(_Forgetful):
 class Expert(_Forgetful):
     name = "expert"
     memory = 4
-    habit = 0.05
+    habit = 0.1
 
 
 class Master(_Trained):
