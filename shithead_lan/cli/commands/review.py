@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 from shithead_lan.cli import options as o
-from shithead_lan.cli.commands.records import read_replay
 from shithead_lan.cli.output import print_json, warn
 from shithead_lan.cli.output_mode import OutputMode
 from shithead_lan.errors import BadUsage
@@ -33,11 +32,11 @@ def review(
     from shithead_lan.cli.progress import open_progress
     from shithead_lan.cli.reports import review_lines
     from shithead_lan.players.coach.review import review_game
-    from shithead_lan.store.identity import last_name
-    from shithead_lan.store.records import latest_record
+    from shithead_lan.store.profile import last_name
+    from shithead_lan.store.records import latest_record, read_replay
     from shithead_lan.ui.common.wording.review_text import seat_named, seat_to_review
 
-    replay = read_replay(record or latest_record())
+    replay = read_replay(record or latest_record(), warn)
     me = seat_named(replay, last_name(warn))
     seat = seat_to_review(replay, me) if seat is None else seat
     if not 0 <= seat < len(replay.players):
