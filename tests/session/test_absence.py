@@ -7,6 +7,7 @@ from shithead_lan.session.core.effects import KeyIsTaken
 from shithead_lan.session.model.commands import (
     GoOn,
     LeaveTable,
+    Rematch,
     Say,
     SetMatch,
     SetRules,
