@@ -2,6 +2,7 @@
 
 import socket
 import ssl
+import sys
 import zlib
 from contextlib import suppress
 from typing import TypeVar
@@ -27,6 +28,17 @@ class ConnectionClosed(LinkError):
 
 class ProtocolError(LinkError):
     """The other end broke the protocol."""
+
+
+def send_in_bursts(sock: socket.socket | trio.socket.SocketType) -> None:
+    """Call it before connecting or accepting.
+
+    Where BBR is Linux's default, it takes a link that is mostly idle for a slow one, and spreads
+    each shuffle over a round trip. Reno is the one alternative that every user may choose.
+    """
+    if sys.platform == "linux":
+        with suppress(OSError):
+            sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_CONGESTION, b"reno")
 
 
 class _Outbound(trio.abc.SendStream):
@@ -94,11 +106,6 @@ class LineConnection:
         self._tcp = tcp
         self._stream: trio.abc.Stream = trio.StapledStream(_Outbound(tcp), tcp)
         self._unread = bytearray()
-        if hasattr(socket, "TCP_CONGESTION"):
-            # Where BBR is the default, it takes a link that is mostly idle for a slow one, and
-            # spreads each shuffle over a round trip.
-            with suppress(OSError):
-                tcp.setsockopt(socket.IPPROTO_TCP, socket.TCP_CONGESTION, b"reno")
 
     @property
     def local_address(self) -> str:

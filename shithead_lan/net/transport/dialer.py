@@ -16,6 +16,7 @@ from shithead_lan.net.transport.connection import (
     LineConnection,
     LinkError,
     ProtocolError,
+    send_in_bursts,
 )
 from shithead_lan.text import quoted
 
@@ -79,6 +80,7 @@ async def open_connection(endpoint: Endpoint, interface: str | None) -> LineConn
     family, *_, target = socket.getaddrinfo(address, endpoint.port, flags=socket.AI_NUMERICHOST)[0]
     sock = trio.socket.socket(family)
     try:
+        send_in_bursts(sock)
         if interface is not None:
             await sock.bind((interface, 0))
         await sock.connect(target)

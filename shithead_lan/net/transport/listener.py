@@ -10,7 +10,7 @@ import trio
 from shithead_lan import limits
 from shithead_lan.errors import BadUsage, Failure
 from shithead_lan.net.addresses import HIGHEST_PORT, is_ipv6
-from shithead_lan.net.transport.connection import LineConnection, LinkError
+from shithead_lan.net.transport.connection import LineConnection, LinkError, send_in_bursts
 from shithead_lan.net.transport.dialer import endpoint_of
 
 _ACCEPT_RETRY_SECONDS = 0.1
@@ -45,6 +45,7 @@ class Listener:
     def __init__(self, sock: socket.socket) -> None:
         self.port: int = sock.getsockname()[1]
         self._socket = sock
+        send_in_bursts(sock)
         self._unfinished: dict[trio.CancelScope, str] = {}  # Oldest first.
         self._paced: Counter[str] = Counter()
         self._pace_ends = -float("inf")
