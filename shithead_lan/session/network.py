@@ -104,7 +104,7 @@ class MeshAdapter:
         if now >= self._next_look_at_adapters:
             self._next_look_at_adapters = now + 1
             # With one other peer, only this computer's adapters can say whose fault a silence is.
-            is_unsure = self._table.membership.connection(now + 1) == "unsure"
+            is_unsure = self._table.connection(now + 1) == "unsure"
             self._table.me.is_unplugged = is_unsure and is_unplugged(self._interface)
 
     def _follow_table(self) -> None:
@@ -116,12 +116,12 @@ class MeshAdapter:
         self._controller.listening(Listening("", addresses, mesh.port, mesh.code), join_command)
         if lobby is None:
             return
-        keys = (*table.membership.listed, *table.keys_to_link())
-        self._known = {key: self._known.get(key, []) for key in keys}
-        for key in self._known.keys() & table.membership.presences.keys():
-            presence = table.membership.presences[key]
-            self._known[key] = [Endpoint(address, presence.port) for address in presence.addresses]
-        mesh.is_host = table.membership.hosting
+        presences = table.addresses()
+        self._known = {key: self._known.get(key, []) for key in presences}
+        for key, presence in presences.items():
+            if presence:
+                self._known[key] = [Endpoint(at, presence.port) for at in presence.addresses]
+        mesh.is_host = table.hosting
         mesh.keep_linked({key: self._known[key] for key in table.keys_to_link()})
         mesh.describe(
             Summary(
