@@ -8,26 +8,23 @@ import typer
 
 from shithead_lan.cli.output import print_json
 from shithead_lan.cli.output_mode import OutputMode
-from shithead_lan.net.discovery.browser import FoundTable
-from shithead_lan.net.discovery.lookup import SeveralTables, as_address, find_endpoints, table_at
+from shithead_lan.cli.session_config import ask_for_code
+from shithead_lan.net.discovery.lookup import SeveralTables, asks_for_code, find_endpoints
 from shithead_lan.net.transport.handshake import CodeNeeded
 from shithead_lan.session.config import JoinMode, ResumeMode, SessionConfig
 from shithead_lan.session.model.snapshot import Notice
 from shithead_lan.session.runner import run_session
-from shithead_lan.text import counted
 
 
 def launch_session(config: SessionConfig, output_mode: OutputMode) -> None:
+    is_asked_first = output_mode.can_ask and not _is_full_screen(config, output_mode)
     try:
-        if (
-            isinstance(config.goal, JoinMode)
-            and output_mode.can_ask
-            and not _is_full_screen(config, output_mode)
-        ):
-            # Plain mode keeps hold of the keyboard once it has run, so questions come first.
-            found = trio.run(_find_table, config.goal.table, config.interface)
-            config = replace(config, goal=JoinMode(str(found.endpoints[0])))
-            config = _with_code(config) if found.summary.private and config.code is None else config
+        if isinstance(config.goal, JoinMode) and is_asked_first:
+            # The plain mode keeps hold of the keyboard once it has run, so questions come first.
+            address, is_private = trio.run(_find_table, config.goal.table, config.interface)
+            config = replace(config, goal=JoinMode(address))
+            if is_private and config.code is None:
+                config = _with_code(config)
         _run(config, output_mode)
     except SeveralTables as several:
         if not output_mode.can_ask:
@@ -52,30 +49,29 @@ def _is_full_screen(config: SessionConfig, output_mode: OutputMode) -> bool:
     return output_mode.is_full_screen and config.attended
 
 
-async def _find_table(wanted: str | None, interface: str | None) -> FoundTable:
+async def _find_table(wanted: str | None, interface: str | None) -> tuple[str, bool]:
+    """The table's address, and whether it is private."""
     say_once = cache(partial(print, flush=True))
-    if wanted is not None and (address := as_address(wanted)):
-        say_once(f"Looking for a table at {address}")
-        return await table_at([address], interface)
-    return await table_at(await find_endpoints(wanted, interface, say_once), interface)
+    endpoints = await find_endpoints(wanted, interface, say_once)
+    return str(endpoints[0]), await asks_for_code(endpoints, interface)
 
 
 def _with_code(config: SessionConfig) -> SessionConfig:
-    return replace(config, code=typer.prompt("This table is private. Its code"))
+    return replace(config, code=ask_for_code("This table is private. Its code"))
 
 
 def _run(config: SessionConfig, output_mode: OutputMode) -> None:
     config = replace(config, scripted=output_mode.json)
-    session, attended = partial(run_session, config), config.attended and not config.watch
+    session = partial(run_session, config)
+    attended = config.attended and not config.watch
     if output_mode.json:
         from shithead_lan.ui.line.json_lines import run_json
 
         run_json(session, attended=attended)
     elif _is_full_screen(config, output_mode):
-        from shithead_lan.cli.data_folder import StoredDataFolder
         from shithead_lan.ui.tui.launch import run_full_screen
 
-        run_full_screen(session, output_mode.display, StoredDataFolder())
+        run_full_screen(session, output_mode.display)
     else:
         from shithead_lan.ui.line.plain import run_plain
 
@@ -85,8 +81,7 @@ def _run(config: SessionConfig, output_mode: OutputMode) -> None:
 def _ask_which(several: SeveralTables) -> str:
     print("There are several tables:")
     for number, table in enumerate(several.tables, 1):
-        about = table.summary
-        print(f"  {number}. {about.name} ({about.rules}, {counted(about.seats, 'seat')} taken)")
+        print(f"  {number}. {table.in_words()}")
     while True:
         number = typer.prompt("Which one", type=int)
         if 1 <= number <= len(several.tables):

@@ -11,6 +11,7 @@ import typer
 
 from shithead_lan.cli.arguments import expand_home_in_paths
 from shithead_lan.cli.commands import arena, bot, network, play, records, review, rules, start
+from shithead_lan.cli.help_groups import GroupedCommands
 from shithead_lan.errors import Failure
 from shithead_lan.text import quoted
 from shithead_lan.ui.common.terminal import prepare_terminal
@@ -22,6 +23,7 @@ _ADVICE: dict[int | None, str] = {
 }
 
 app = typer.Typer(
+    cls=GroupedCommands,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,

@@ -14,6 +14,8 @@ from shithead_lan.limits import DEFAULT_PORT, LONGEST_TIMER_SECONDS
 if TYPE_CHECKING:
     from shithead_lan.game.rules import model
 
+CODE_VARIABLE = "SHITHEAD_LAN_CODE"
+
 
 def _checked_seconds(seconds: float) -> float:
     if not 0 < seconds <= LONGEST_TIMER_SECONDS:
@@ -69,7 +71,7 @@ Bot = Annotated[
         "--bot",
         metavar="BOT",
         callback=_checked_bot,
-        help="A bot plays my seat: random, greedy, expert, master or a command.",
+        help="A bot plays my seat: a built-in's name, a file, a folder or a command.",
     ),
 ]
 AddedBots = Annotated[
@@ -117,7 +119,13 @@ TurnSeconds = Annotated[
 ]
 Watch = Annotated[bool, typer.Option("--watch", help="Take no seat.")]
 Code = Annotated[
-    str | None, typer.Option("--code", metavar="CODE", help="A private table's join code.")
+    str | None,
+    typer.Option(
+        "--code",
+        metavar="CODE",
+        envvar=CODE_VARIABLE,
+        help="A private table's join code, or - to be asked. Other users can see a command line.",
+    ),
 ]
 _PORT_HELP = f"Default {DEFAULT_PORT} or, if that is taken, any free one."
 Port = Annotated[int | None, typer.Option("--port", metavar="N", min=0, max=65535, help=_PORT_HELP)]

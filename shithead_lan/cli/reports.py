@@ -7,7 +7,7 @@ import msgspec
 from shithead_lan.game.replay import Frame, Replay
 from shithead_lan.game.review import Review, ReviewedMove
 from shithead_lan.game.rules.model import Rules
-from shithead_lan.table.log.result import Result
+from shithead_lan.table.log.outcome import Result
 from shithead_lan.text import listed
 
 _AUDITS = {
@@ -80,7 +80,7 @@ def verdict_lines(verified: Verified) -> Iterator[str]:
     if names:
         yield "Ranking: " + ", ".join(f"{place}. {name}" for place, name in enumerate(names, 1))
     if verified.it is not None:
-        yield f'"It": {verified.players[verified.it].name}'
+        yield f"The shithead: {verified.players[verified.it].name}"
     if verified.dropped:
         gone = listed(verified.players[seat].name for seat in verified.dropped)
         yield f"Dropped: {gone}. That is the others' word, so compare the head with another copy."

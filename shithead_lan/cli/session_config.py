@@ -1,20 +1,23 @@
 """Checks what was typed, and makes a `SessionConfig` of it."""
 
+import os
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+import typer
+
 from shithead_lan import limits
-from shithead_lan.cli.options import chosen_rules
+from shithead_lan.cli.options import CODE_VARIABLE, chosen_rules
 from shithead_lan.errors import BadUsage, Failure
 from shithead_lan.game.cards import MOST_SEATS
 from shithead_lan.game.rules.model import Rules
 from shithead_lan.session.config import HostMode, JoinMode, Mode, ResumeMode, SessionConfig
 from shithead_lan.session.core.lobby_commands import milliseconds
-from shithead_lan.store.identity import last_name, remember_name
 from shithead_lan.store.journal import Network
+from shithead_lan.store.profile import last_name, remember_name
 from shithead_lan.store.tables import SavedTable, resumable
 from shithead_lan.table.wire.messages import Settings
 from shithead_lan.text import printable, quoted, tidy
@@ -30,6 +33,10 @@ class SeatOptions(NamedTuple):
     watch: bool = False
     bot_seconds: float = limits.BOT_SECONDS
     bot_log: Path | None = None
+
+    def count_here(self) -> int:
+        """How many seats this computer brings."""
+        return len(self.added_bots) + (0 if self.watch else 1)
 
 
 class TableOptions(NamedTuple):
@@ -49,16 +56,20 @@ class NetworkOptions(NamedTuple):
     private: bool = False
 
 
-def to_play(seats: SeatOptions, options: TableOptions) -> SessionConfig:
+def to_play(seats: SeatOptions, options: TableOptions, *, scripted: bool = False) -> SessionConfig:
+    """A person at a terminal starts the game. For anything else, it is dealt unasked."""
     seats = seats._replace(added_bots=seats.added_bots or _DEFAULT_OPPONENTS)
     config = _config(JoinMode(), seats, NetworkOptions(None))
     options = options._replace(players=1 + len(seats.added_bots))
-    return replace(config, goal=replace(_opening(config, options), offline=True))
+    goal = replace(_opening(config, options), offline=True)
+    if config.attended and is_terminal(sys.stdin) and not scripted:
+        goal = replace(goal, starts_at=None)
+    return replace(config, goal=goal)
 
 
 def to_host(seats: SeatOptions, options: TableOptions, network: NetworkOptions) -> SessionConfig:
     config = _config(JoinMode(), seats, network)
-    own = len(config.added_bots) + (not config.watch)
+    own = seats.count_here()
     if options.players and own > options.players:
         raise BadUsage(f"You bring {own} seats, but --players is {options.players}. Raise it.")
     return replace(config, goal=_opening(config, options))
@@ -108,7 +119,7 @@ def _same_interface(network: Network | None) -> str | None:
 def _config(goal: Mode, seats: SeatOptions, network: NetworkOptions) -> SessionConfig:
     if seats.watch and seats.bot is not None:
         raise BadUsage("With --watch there is no seat for --bot to play. Use --add-bot instead.")
-    if len(seats.added_bots) + (not seats.watch) > MOST_SEATS:
+    if seats.count_here() > MOST_SEATS:
         raise BadUsage(f"A table has at most {MOST_SEATS} seats. Add fewer bots.")
     for bot in (seats.bot or "", *seats.added_bots):
         # The journal keeps a bot's command, and holds only text.
@@ -150,6 +161,10 @@ def _opening(config: SessionConfig, options: TableOptions) -> HostMode:
 
 
 def _code(network: NetworkOptions) -> str | None:
+    # Bots inherit the environment, and have no need of the code.
+    os.environ.pop(CODE_VARIABLE, None)
+    if network.code == "-":
+        return ask_for_code("The table's code")
     if network.code is not None:
         return _tidied("--code", network.code, limits.CODE_CHARACTERS)
     if not network.private:
@@ -157,6 +172,12 @@ def _code(network: NetworkOptions) -> str | None:
     from shithead_lan.net.transport.join_code import make_code
 
     return make_code()
+
+
+def ask_for_code(question: str) -> str:
+    if not is_terminal(sys.stdin):
+        raise BadUsage(f"There is no terminal to ask for the code at. Put it in {CODE_VARIABLE}.")
+    return _tidied("A code", typer.prompt(question, err=True), limits.CODE_CHARACTERS)
 
 
 def _tidied(option: str, text: str, limit: int) -> str:

@@ -15,24 +15,34 @@ from tests.support.processes import COMMAND, Computers
 from tests.support.terminal import Terminal
 from tests.table.games import record_of, short
 
+# Typer loads much of itself only when it parses, so importing it is not all that it costs.
+EMPTY_COMMAND = "import typer\ndef main(on: bool = False): pass\ntyper.run(main)"
 
-def import_seconds(modules):
-    command = [sys.executable, "-c", f"import {modules}"]
+
+def python_seconds(program):
+    command = [sys.executable, "-c", program]
     return median_seconds(lambda: subprocess.run(command, check=True), 7)
 
 
 def start_up(folder):
     seconds = median_seconds(lambda: run(folder, "--help"), 7)
-    baseline = f"importing typer {import_seconds('typer'):.2f} s"
+    baseline = f"an empty Typer command {python_seconds(EMPTY_COMMAND):.2f} s"
     yield Figure("--help", f"{seconds:.2f} s", baseline, "0.25 s", seconds <= 0.25)
 
-    imports = import_seconds("typer, trio, textual.app, zeroconf, cryptography.x509, msgspec")
-    baseline = f"importing the libraries {imports:.2f} s"
+    imports = python_seconds(f"import msgspec, textual.app, trio\n{EMPTY_COMMAND}")
     seconds = statistics.median(
         _until(folder, ["--interface", "127.0.0.1"], "Host")[0] for _ in range(5)
     )
-    yield Figure("The first screen", f"{seconds:.2f} s", baseline, "1 s", seconds <= 1)
+    yield Figure(
+        "The first screen",
+        f"{seconds:.2f} s, {seconds / imports:.1f} times",
+        f"loading Typer, Textual, trio and msgspec {imports:.2f} s",
+        "1.5 times",
+        seconds <= 1.5 * imports,
+    )
 
+    imports = python_seconds(f"import cryptography.x509, msgspec, trio, zeroconf\n{EMPTY_COMMAND}")
+    baseline = f"loading its libraries {imports:.2f} s"
     with Computers(folder) as computers:
         computers.host("Lister", "--players", 2).expect("listening")
         time.sleep(2)
@@ -40,13 +50,17 @@ def start_up(folder):
         seconds = statistics.median(_until(folder, listing, "Lister's table")[0] for _ in range(5))
     yield Figure("A table listed", f"{seconds:.2f} s", baseline, "1 s", seconds <= 1)
 
-    _, size = _until(folder, ["play", "--add-bot", "expert"], "verified", linger=2)
-    baseline = f"plain mode {_until(folder, ['play', '--plain'], 'verified', linger=2)[1]:.0f} MB"
+    _, size = _until(folder, ["play", "--add-bot", "expert"], "face up", linger=2, start="s")
+    _, plain = _until(folder, ["play", "--plain"], "were dealt", linger=2, start="start\n")
+    baseline = f"plain mode {plain:.0f} MB"
     yield Figure("Memory with the full screen", f"{size:.0f} MB", baseline, "120 MB", size < 120)
 
 
-def _until(home, arguments, text, linger=0):
-    """The seconds until some text is on a terminal, and the process's peak memory."""
+def _until(home, arguments, text, linger=0, start=None):
+    """The seconds until some text is on a terminal, and the process's peak memory.
+
+    `start` is what to type in a lobby.
+    """
     time.sleep(1.2)  # mDNS repeats an answer at most once a second
     began = time.perf_counter()
     terminal = Terminal(home, [*COMMAND, *arguments])
@@ -54,6 +68,9 @@ def _until(home, arguments, text, linger=0):
         while text not in terminal.text:
             assert time.perf_counter() - began < 30, terminal.text
             terminal.read()
+            if start and "when you are ready" in terminal.text:
+                terminal.type(start)
+                start = None
         seconds = time.perf_counter() - began
         while time.perf_counter() - began < seconds + linger:
             terminal.read()
@@ -78,7 +95,8 @@ def growth(folder):
         f"verify, {len(long):,} lines", f"{len(usual):,} lines", runs, len(long) / len(usual)
     )
 
-    result, runs = result_of(*check_record(usual)), []
+    result = result_of(*check_record(usual))
+    runs = []
     for games in (1000, 10_000):
         results = (msgspec.structs.replace(result, id=f"{game:064}") for game in range(games))
         lines = [{"type": "score", "version": 1, "result": each} for each in results]

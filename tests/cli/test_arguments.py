@@ -11,7 +11,8 @@ import pytest
 from tests.support import cli
 from tests.support.processes import COMMAND
 
-home, run = cli.home, cli.run
+home = cli.home
+run = cli.run
 
 RECORD = Path(__file__).parents[1] / "samples" / "record-v1.jsonl"
 

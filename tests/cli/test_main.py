@@ -1,14 +1,19 @@
 import os
+import re
 import subprocess
 import sys
+from importlib import metadata
 from pathlib import Path
 
 import pytest
+import typer
 
+from shithead_lan.cli.main import app
 from tests.players.helpers import SHITHEAD_LAN
 from tests.support import cli
 
-home, run = cli.home, cli.run
+home = cli.home
+run = cli.run
 
 COMMANDS = (
     "play host join resume list doctor rules scores replay verify review step bot arena contest"
@@ -17,8 +22,15 @@ COMMANDS = (
 
 def test_with_no_terminal_and_no_command_it_lists_the_commands(run):
     ran = run()
-    listed = {line.split()[0] for line in ran.out.split("Commands:")[1].splitlines() if line}
-    assert (ran.status, listed) == (0, set(COMMANDS.split()))
+    groups = ran.out.split("To play:")[1]
+    listed = re.findall(r"(?m)^  (\w+)", groups)
+    assert (ran.status, sorted(listed)) == (0, sorted(COMMANDS.split()))
+    assert sorted(typer.main.get_command(app).commands) == sorted(listed)
+    assert "..." not in groups
+
+
+def test_the_version_is_the_package_s(run):
+    assert run("--version") == (0, f"shithead-lan {metadata.version('shithead-lan')}\n", "")
 
 
 def test_help_loads_nothing_heavy():

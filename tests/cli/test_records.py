@@ -10,7 +10,8 @@ from tests.players import helpers
 from tests.support import cli
 from tests.support.data_folder import SAMPLES, change_first_line, fill
 
-home, run = cli.home, cli.run
+home = cli.home
+run = cli.run
 
 LINES = (SAMPLES / "record-v1.jsonl").read_bytes().splitlines(keepends=True)
 # The first lines are the header, the start and three commitments.
@@ -71,18 +72,20 @@ def test_a_version_2_record_gives_the_result_that_it_gave(run, sample, head, ver
 def test_a_version_2_record_replays_its_jumps_and_a_void_one_names_who_takes_the_title(run):
     replay = run("replay", SAMPLES / "record-v2.jsonl", "--json").out
     assert all(f'"{event}"' in replay for event in ("turned", "jumped_in", "threw_in"))
-    assert '"It": P1' in run("verify", SAMPLES / "record-v2-void.jsonl").out
+    assert "The shithead: P1" in run("verify", SAMPLES / "record-v2-void.jsonl").out
 
 
 def test_a_record_cannot_be_passed_off_as_the_other_version(run, tmp_path):
-    (path := tmp_path / "record.jsonl").write_bytes(LINES[0].replace(b"1", b"2") + LINES[1])
+    path = tmp_path / "record.jsonl"
+    path.write_bytes(LINES[0].replace(b"1", b"2") + LINES[1])
     assert "line 2: it does not start a version 2 game" in run("verify", path).err
 
 
 @pytest.mark.parametrize("how", SPOILT)
 def test_a_spoilt_record_fails_at_its_line(run, tmp_path, how):
     lines, number = SPOILT[how]
-    (path := tmp_path / "record.jsonl").write_bytes(b"".join(lines))
+    path = tmp_path / "record.jsonl"
+    path.write_bytes(b"".join(lines))
     ran = run("verify", path, "--json")
     assert (ran.status, objects(ran)[0]["line"]) == (1, number)
     assert f"line {number}:" in ran.err
@@ -90,12 +93,14 @@ def test_a_spoilt_record_fails_at_its_line(run, tmp_path, how):
 
 def test_a_record_that_went_through_an_editor_still_verifies(run, tmp_path):
     text = b"".join(LINES).decode().replace("\n", "\r\n") + "\r\n"
-    (path := tmp_path / "record.jsonl").write_bytes(text.encode("utf-8-sig"))
+    path = tmp_path / "record.jsonl"
+    path.write_bytes(text.encode("utf-8-sig"))
     assert run("verify", path).status == 0
 
 
 def test_a_record_in_utf_16_is_told_so(run, tmp_path):
-    (path := tmp_path / "record.jsonl").write_bytes(b"".join(LINES).decode().encode("utf-16"))
+    path = tmp_path / "record.jsonl"
+    path.write_bytes(b"".join(LINES).decode().encode("utf-16"))
     ran = run("verify", path)
     assert ran.status == 1
     assert "UTF-16" in ran.err
@@ -104,7 +109,7 @@ def test_a_record_in_utf_16_is_told_so(run, tmp_path):
 @pytest.mark.parametrize("command", ["verify", "replay"])
 def test_a_later_record_says_to_upgrade(run, home, command):
     fill(home)
-    change_first_line(home / "records/game.jsonl", version=3, new_key=True)
+    change_first_line(home / "records/game.jsonl", version=4, new_key=True)
     ran = run(command, home / "records/game.jsonl")
     assert ran.status == 1
     assert "Upgrade shithead-lan" in ran.err
@@ -114,14 +119,16 @@ def test_replay_opens_every_card_of_the_last_game(run, home):
     assert run("replay").status == 1
     fill(home)
     replay, deal, *_, end = objects(run("replay", "--json"))
-    seats, stock = deal["position"]["seats"], deal["position"]["stock"]
+    seats = deal["position"]["seats"]
+    stock = deal["position"]["stock"]
     cards = {*stock, *(c for s in seats for c in s["hand"] + s["face_up"] + s["face_down"])}
     assert (replay["players"], end["position"]["phase"]) == (["Ann", "Bo", "Cy"], "over")
     assert len({card for card in cards if not card.startswith("?")}) == 52
 
 
 def test_replay_says_when_a_record_stops_short(run, tmp_path):
-    (path := tmp_path / "record.jsonl").write_bytes(b"".join(LINES[:-1]))
+    path = tmp_path / "record.jsonl"
+    path.write_bytes(b"".join(LINES[:-1]))
     ran = run("replay", path, "--json")
     assert (ran.status, "stops before its game is over" in ran.err) == (0, True)
     assert run("replay", SAMPLES / "record-v1.jsonl", "--json").err == ""
@@ -153,7 +160,7 @@ def test_a_folder_that_cannot_be_read_is_not_taken_for_an_empty_one(run, home, c
 def test_scores_name_whoever_left_with_cards_as_it(run, home):
     assert "No games yet" in run("scores").out
     fill(home)
-    assert run("scores").out.startswith('Cy is "It".')
+    assert run("scores").out.startswith("Cy is ")
     assert {line["name"] for line in objects(run("scores", "--json"))} == {"Ann", "Bo", "Cy"}
 
 

@@ -1,10 +1,14 @@
 """The plain and JSON front ends with no streams: snapshots go in, and what they write comes out."""
 
 import json
+from contextlib import aclosing
 
 import msgspec
+from msgspec.structs import replace
 
 from shithead_lan.game.moves import Jump
+from shithead_lan.session.model.commands import Request
+from shithead_lan.session.model.snapshot import CommandDone, CommandRejected, Hint
 from shithead_lan.ui.common.terminal import DisplayOptions
 from shithead_lan.ui.line.json_lines import JsonFrontend
 from shithead_lan.ui.line.plain import PlainFrontend
@@ -12,6 +16,40 @@ from shithead_lan.ui.line.plain import PlainFrontend
 
 class Written(list):
     write = list.append
+
+
+def answering(session):
+    """A stand-in for a table, made to answer each `Request` as a real one does."""
+
+    async def run(show, incoming):
+        shown = []
+        requests = []
+
+        def show_with_answer(snapshot):
+            if requests:
+                snapshot = replace(snapshot, news=_answered(snapshot.news, requests.pop()))
+            shown.append(snapshot)
+            show(snapshot)
+
+        async def commands():
+            async for command in incoming:
+                if isinstance(command, Request):
+                    requests.append(command.id)
+                    command = command.command
+                yield command
+                if requests:
+                    show_with_answer(replace(shown[-1], news=()))
+
+        async with aclosing(commands()) as plain_commands:
+            await session(show_with_answer, plain_commands)
+
+    return run
+
+
+def _answered(news, request):
+    if news and isinstance(news[0], Hint | CommandRejected):
+        return (replace(news[0], id=request),)
+    return (*news, CommandDone(request))
 
 
 def as_typed(move):
@@ -39,10 +77,12 @@ def _written(frontend, output, snapshots, typed, last_only):
 
 def in_lines(*snapshots, typed=None, last_only=False):
     """With `typed`, only the answer to that line."""
-    frontend = PlainFrontend(output := Written(), DisplayOptions())
+    output = Written()
+    frontend = PlainFrontend(output, DisplayOptions())
     return _written(frontend, output, snapshots, typed, last_only)
 
 
 def in_json(*snapshots, typed=None, last_only=False):
-    text = _written(JsonFrontend(output := Written()), output, snapshots, typed, last_only)
+    output = Written()
+    text = _written(JsonFrontend(output), output, snapshots, typed, last_only)
     return [json.loads(line) for line in text.splitlines()]

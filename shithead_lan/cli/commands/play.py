@@ -30,6 +30,7 @@ def play(
     config = session_config.to_play(
         session_config.SeatOptions(name, bot, add_bot or (), False, bot_seconds, bot_log),
         session_config.TableOptions(rules, settings or (), games=games, turn_seconds=turn_seconds),
+        scripted=as_json,
     )
     launch.launch_session(config, OutputMode(plain, ascii_only, as_json))
 
@@ -120,7 +121,7 @@ def resume(
     ascii_only: o.Ascii = False,
     as_json: o.Json = False,
 ) -> None:
-    """Go back to an interrupted game, or else to the table that you were last at."""
+    """Go back to an interrupted game, or else to your last table."""
     from shithead_lan.cli import launch, session_config
 
     output_mode = OutputMode(plain, ascii_only, as_json)

@@ -39,7 +39,6 @@ _CHANCE = re.compile(r"c|(?:take a )?chance(?: on the stock)?")
 _PUT = re.compile(r"^(?:prepare|put) | face[ -]?up$")
 _RUN = re.compile(r"(10|[2-9tjqka])\1+")
 _JUMP = re.compile(r"(?:jump|snap)(?: in)?(?: with)?( .*)?")
-_JUMP_OBJECT = re.compile(r'"do"\s*:\s*"jump"')
 _THROW = re.compile(r"(?:throw(?: it| them)?(?: in)?|y|yes|ok)( .*)?")
 _DECLINE = re.compile(r"n|no|pass|keep(?: it| them)?|throw nothing(?: in)?")
 _CALL = re.compile(r"(?:call |go )?(?:(h|hi|high|higher|up)|l|lo|low|lower|down)")
@@ -68,7 +67,7 @@ def names_no_move(line: str) -> bool:
 
 def is_jump(line: str) -> bool:
     """Whether the line asks to jump in, which cannot wait for a turn."""
-    return bool(_JUMP.fullmatch(_tidied(line)) or _JUMP_OBJECT.search(line))
+    return bool(_JUMP.fullmatch(_tidied(line)))
 
 
 def _tidied(line: str) -> str:

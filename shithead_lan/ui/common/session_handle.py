@@ -14,7 +14,7 @@ from shithead_lan.ui.common.situation import in_game
 from shithead_lan.ui.common.terminal import RunSession
 
 _GOODBYE_SECONDS = 5
-_MOST_COMMANDS_WAITING = 64
+MOST_COMMANDS_WAITING = 64
 
 
 class SessionHandle:
@@ -28,7 +28,7 @@ class SessionHandle:
         self._run_session = run_session
         self._show = show
         self._scope = trio.CancelScope()
-        self._send, self._commands = trio.open_memory_channel[Command](_MOST_COMMANDS_WAITING)
+        self._send, self._commands = trio.open_memory_channel[Command](MOST_COMMANDS_WAITING)
 
     async def run(self) -> None:
         with self._scope:

@@ -1,6 +1,7 @@
 """Reading a typed line: an action if it starts with one, or else a move."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
 from shithead_lan.game.moves import IllegalMove
@@ -9,10 +10,10 @@ from shithead_lan.session.model import commands
 from shithead_lan.session.model.commands import PlainCommand
 from shithead_lan.session.model.snapshot import Snapshot
 from shithead_lan.text import quoted
-from shithead_lan.ui.common.actions import ACTIONS, Action
+from shithead_lan.ui.common.actions import ACTIONS, GROUPS, Action
 from shithead_lan.ui.common.move_parser import is_jump, read_move, read_seat
 from shithead_lan.ui.common.prompts import alerts_and_waits
-from shithead_lan.ui.common.situation import between_games
+from shithead_lan.ui.common.situation import between_games, in_game
 from shithead_lan.ui.common.wording.status_text import names_in_lobby
 
 
@@ -55,17 +56,28 @@ def needs_no_decision(line: str, snapshot: Snapshot) -> bool:
         return True
     if snapshot.stage == "searching":
         return False
-    if piped == "at a table" or word in ("say", "rules"):
+    if piped == "at a table" or word in ("say", "rules") or is_on_offer(line, snapshot):
         return True
     if (snapshot.rules.jump_in or snapshot.jumps) and is_jump(line):
         return True
-    offers = (offer for alert in alerts_and_waits(snapshot) for offer in alert.offers)
-    if any(offer.action is action for offer in offers):
-        return True
-    if action and isinstance(action.command, commands.Throw):
-        return snapshot.must_throw
-    is_held_up = action is ACTIONS["start"] and snapshot.waiting is not None
-    return between_games(snapshot) and (piped == "between games" or is_held_up or is_command(line))
+    if between_games(snapshot):
+        is_held_up = action is ACTIONS["start"] and snapshot.waiting is not None
+        return piped == "between games" or is_held_up or is_command(line)
+    # No turn is coming for a spectator, or for a seat that is out or is played by a bot.
+    has_no_turn = snapshot.stage == "playing" and (snapshot.autopilot or not in_game(snapshot))
+    return has_no_turn and is_question(line, snapshot)
+
+
+def is_on_offer(line: str, snapshot: Snapshot) -> bool:
+    action = named_action(snapshot, line)
+    if action is None:
+        return False
+    return any(o.action is action for alert in alerts_and_waits(snapshot) for o in alert.offers)
+
+
+def is_question(line: str, snapshot: Snapshot) -> bool:
+    word, _ = _split(line)
+    return word in ("look", "help") or named_action(snapshot, line) in GROUPS["Questions"]
 
 
 def is_command(line: str) -> bool:
@@ -118,12 +130,15 @@ def _read_with_argument(snapshot: Snapshot, line: str) -> PlainCommand | Ask | N
 
 
 def _read_rule_changes(snapshot: Snapshot, text: str) -> PlainCommand:
-    """A guest's changes add to those that they have already proposed."""
     if "=" not in text:
         raise IllegalMove("say what to change, as in: set 7=reverse, or set jump_in=yes")
+    return changed_rules(snapshot, _NEXT_SETTING.split(text) if text.count("=") > 1 else [text])
+
+
+def changed_rules(snapshot: Snapshot, settings: Sequence[str]) -> PlainCommand:
+    """A guest's changes add to those that they have already proposed."""
     proposal = snapshot.proposal
     base = proposal.rules if proposal and proposal.mine else snapshot.next_rules
-    settings = _NEXT_SETTING.split(text) if text.count("=") > 1 else [text]
     try:
         return commands.SetRules(with_settings(base, settings))
     except BadRules as error:

@@ -1,15 +1,18 @@
 """The JSON front end: one object a line on stdout, and moves or commands on stdin."""
 
 import json
+from typing import Any
 
 import msgspec
+from msgspec import UNSET, UnsetType
 
-from shithead_lan.game.moves import IllegalMove, Move, respelled
+from shithead_lan.game.moves import IllegalMove
 from shithead_lan.game.rules.compare import changes
 from shithead_lan.game.rules.describe import explain
-from shithead_lan.session.model.commands import Command, LeaveTable, SubmitMove
+from shithead_lan.session.model.commands import Command, LeaveTable, Request, RequestId
 from shithead_lan.session.model.snapshot import (
     BotRemark,
+    CommandDone,
     CommandRejected,
     Dealt,
     Finished,
@@ -18,23 +21,25 @@ from shithead_lan.session.model.snapshot import (
     Notice,
     Player,
     RulesChanged,
+    SeatInfo,
     SessionEvent,
     Snapshot,
+    Threw,
 )
 from shithead_lan.session.model.standings import GameSummary
-from shithead_lan.text import tidy
-from shithead_lan.ui.common.move_choice import check_choice, is_new_decision, my_view
+from shithead_lan.ui.common.move_choice import is_new_decision, my_view
 from shithead_lan.ui.common.prompts import alerts_and_waits, new_alerts
-from shithead_lan.ui.common.situation import is_paused
+from shithead_lan.ui.common.situation import between_games, is_paused
 from shithead_lan.ui.common.stdio import Output
 from shithead_lan.ui.common.terminal import RunSession
+from shithead_lan.ui.common.wording.result_text import proof_lines
 from shithead_lan.ui.common.wording.status_text import seconds_until
 from shithead_lan.ui.line import help_text
 from shithead_lan.ui.line import json_messages as lines
-from shithead_lan.ui.line.command_parser import LookAt, read_line
+from shithead_lan.ui.line.command_parser import Ask, LookAt, is_question, read_line
 from shithead_lan.ui.line.driver import run_lines
+from shithead_lan.ui.line.json_commands import id_in, is_object, read_object
 
-_LONGEST_REASON = 200
 _CUT_OFF = 'Too few of the others can be reached. Wait, or send "go on" to go on without them.'
 
 
@@ -49,85 +54,107 @@ class JsonFrontend:
         self._lobby: lines.LobbyLine | None = None
 
     def say(self, sentence: str) -> None:
-        self._write(Notice(sentence))
+        self._write(lines.NoticeLine(sentence))
 
     def show(self, snapshot: Snapshot) -> None:
-        for news in snapshot.news:
-            # The result comes after it, since a program may take its last line for the result.
-            if isinstance(news, Finished) and snapshot.standings.match:
-                self._write(_standings(snapshot))
-            if not (snapshot.autopilot and isinstance(news, Happened)):
-                self._write(_line_for(snapshot, news))
-        if snapshot.status and snapshot.status != self._last.status:
-            self.say(snapshot.status)
-        if snapshot.cut_off and not self._last.cut_off:
-            self.say(_CUT_OFF)
-        if snapshot.stage == "lobby" and (lobby := _lobby(snapshot)) != self._lobby:
-            self._lobby = lobby
-            self._write(lobby)
-        if _status_changed(self._last, snapshot):
-            self._write(_status(snapshot))
-        if is_new_decision(self._last, snapshot):
-            self._describe(snapshot)
-        elif snapshot.view and snapshot.jumps and _is_new_jump(self._last, snapshot):
-            self._write(lines.JumpLine(snapshot.game, snapshot.view, snapshot.jumps))
+        last = self._last
         self._last = snapshot
+        for news in snapshot.news:
+            self._tell(snapshot, news)
+        if snapshot.status and snapshot.status != last.status:
+            self.say(snapshot.status)
+        if snapshot.cut_off and not last.cut_off:
+            self.say(_CUT_OFF)
+        if snapshot.stage == "lobby" and _lobby(snapshot) != self._lobby:
+            self._lobby = _lobby(snapshot)
+            self._write(self._lobby)
+        if _status_changed(last, snapshot):
+            self._write(_status(snapshot))
+        is_new_choice = is_new_decision(last, snapshot) or _is_new_jump(last, snapshot)
+        if is_new_choice or _is_new_view(last, snapshot):
+            self._write(_table(snapshot))
+
+    def is_urgent(self, snapshot: Snapshot, line: str) -> bool:
+        return is_object(line) or is_question(line, snapshot)
 
     def hear(self, snapshot: Snapshot, line: str) -> Command | None:
         if not line.strip():
             return None
+        request = id_in(line)
         try:
-            meant = (
-                _read_object(snapshot, line)
-                if line.lstrip()[0] == "{"
-                else read_line(snapshot, line)
-            )
+            meant = read_object(snapshot, line) if is_object(line) else read_line(snapshot, line)
         except IllegalMove as refusal:
-            self._write(lines.RefusedLine(str(refusal)))
+            self._write(lines.RefusedLine(str(refusal), id=request))
             return None
-        rules = snapshot.rules if snapshot.stage in ("dealing", "playing") else snapshot.next_rules
-        match meant:
-            case "quit":
-                return LeaveTable()
-            case "help" | "help more":
-                self.say("\n".join(help_text.whole_help(rules)))
-            case "rules":
-                self.say("\n".join(explain(rules)))
-            case "table" | "hand" | "pile" | LookAt():
-                self._describe(snapshot)
-            case "status":
-                self._write(_status(snapshot))
-            case "scores":
-                self._write(_standings(snapshot))
-            case str():
-                self._write(lines.RefusedLine(f'"{meant}" is only for the plain mode'))
-            case _:
-                return meant
-        return None
+        if meant in ("quit", LeaveTable()):
+            # The session ends without a last word, so the answer comes from here.
+            if request is not UNSET:
+                self._write(lines.DoneLine(id=request))
+            return LeaveTable()
+        if isinstance(meant, str | LookAt):
+            self._write(msgspec.structs.replace(_answer(snapshot, meant), id=request))
+            return None
+        return Request(_encoded(request), meant) if is_object(line) else meant
 
-    def _describe(self, snapshot: Snapshot) -> None:
-        if snapshot.view and snapshot.stage == "playing":
-            view = my_view(snapshot) if snapshot.legal else snapshot.view
-            self._write(lines.TurnLine(snapshot.game, view, snapshot.legal))
-        else:
-            self._write(_lobby(snapshot))
+    def _tell(self, snapshot: Snapshot, news: SessionEvent) -> None:
+        # The result comes after it, since a program may take its last line for the result.
+        if isinstance(news, Finished) and snapshot.standings.match:
+            self._write(_standings(snapshot))
+        is_unasked = isinstance(news, CommandDone) and _decoded(news.id) is UNSET
+        is_for_the_bot = isinstance(news, Happened) and snapshot.autopilot
+        if not (is_unasked or is_for_the_bot):
+            self._write(_line_for(snapshot, news))
 
     def _write(self, line: lines.Line) -> None:
         # Escaped to ASCII, so that the line is the same bytes whatever stdout's encoding is.
         self._output.write(json.dumps(msgspec.to_builtins(line), separators=(",", ":")) + "\n")
 
 
-def _read_object(snapshot: Snapshot, line: str) -> SubmitMove:
-    try:
-        move = respelled(msgspec.json.decode(line, type=Move))
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise IllegalMove(f"that is not a move: {tidy(str(error), _LONGEST_REASON)}") from None
-    check_choice(snapshot, move)
-    return SubmitMove(move, snapshot.decision_id)
+def _encoded(request: RequestId | UnsetType) -> str:
+    """A client's id as text, so that none is taken for the number that the driver uses as one."""
+    return "" if request is UNSET else json.dumps(request)
+
+
+def _decoded(request: RequestId | None) -> Any:
+    return json.loads(request) if isinstance(request, str) and request else UNSET
+
+
+def _answer(snapshot: Snapshot, question: Ask) -> lines.Line:
+    rules = snapshot.next_rules if between_games(snapshot) else snapshot.rules
+    match question:
+        case "help" | "help more":
+            return lines.NoticeLine("\n".join(help_text.whole_help(rules)))
+        case "rules":
+            return lines.NoticeLine("\n".join(explain(rules)))
+        case "proof":
+            return lines.NoticeLine("\n".join(proof_lines(snapshot)))
+        case "table" | "hand" | "pile" | LookAt():
+            return _table(snapshot)
+        case "status":
+            return _status(snapshot)
+        case "scores":
+            return _standings(snapshot)
+    return lines.RefusedLine(f'"{question}" is only for the plain mode')
+
+
+def _table(snapshot: Snapshot) -> lines.Line:
+    view = snapshot.view
+    if view is None or between_games(snapshot):
+        return _lobby(snapshot)
+    turn_id = snapshot.decision_id
+    if snapshot.legal:
+        return lines.TurnLine(snapshot.game, my_view(snapshot), snapshot.legal, turn_id)
+    if snapshot.jumps:
+        return lines.JumpLine(snapshot.game, view, snapshot.jumps, turn_id, snapshot.race_for)
+    return lines.ViewLine(snapshot.game, view)
+
+
+def _players(seats: tuple[SeatInfo, ...]) -> tuple[Player, ...]:
+    return tuple(Player(seat.name, seat.id, seat.bot is not None) for seat in seats)
 
 
 def _lobby(snapshot: Snapshot) -> lines.LobbyLine:
-    players = tuple(Player(seat.name, seat.id, seat.bot is not None) for seat in snapshot.lobby)
+    players = _players(snapshot.lobby)
     match = snapshot.standings.match
     timers = snapshot.turn_seconds, snapshot.grace_seconds
     games = match.length if match else None
@@ -139,7 +166,15 @@ def _standings(snapshot: Snapshot) -> lines.StandingsLine:
 
 
 def _is_new_jump(last: Snapshot, snapshot: Snapshot) -> bool:
-    return (last.jumps, last.decision_id) != (snapshot.jumps, snapshot.decision_id)
+    is_same = (last.jumps, last.decision_id) == (snapshot.jumps, snapshot.decision_id)
+    return bool(snapshot.jumps) and not is_same
+
+
+def _is_new_view(last: Snapshot, snapshot: Snapshot) -> bool:
+    """A choice is put only once, so no view is printed while it is open."""
+    if snapshot.stage != "playing" or snapshot.autopilot or snapshot.legal or snapshot.jumps:
+        return False
+    return snapshot.view != last.view or bool(last.legal or last.jumps)
 
 
 def _without_jumps(snapshot: Snapshot) -> Snapshot:
@@ -148,13 +183,14 @@ def _without_jumps(snapshot: Snapshot) -> Snapshot:
 
 
 def _status_changed(last: Snapshot, snapshot: Snapshot) -> bool:
-    last, snapshot = _without_jumps(last), _without_jumps(snapshot)
+    last = _without_jumps(last)
+    snapshot = _without_jumps(snapshot)
     alerts_differ = new_alerts(last, snapshot) or new_alerts(snapshot, last)
     return bool(alerts_differ) or _away(last) != _away(snapshot)
 
 
 def _away(snapshot: Snapshot) -> tuple[str, ...]:
-    seats = snapshot.lobby if snapshot.stage in ("lobby", "over") else snapshot.seats
+    seats = snapshot.lobby if between_games(snapshot) else snapshot.seats
     return tuple(seat.name for seat in seats if seat.presence == "away")
 
 
@@ -168,14 +204,20 @@ def _status(snapshot: Snapshot) -> lines.StatusLine:
         )
         for alert in alerts_and_waits(_without_jumps(snapshot))
     )
-    paused, away = is_paused(snapshot), _away(snapshot)
-    return lines.StatusLine(snapshot.connection, paused, away, snapshot.must_accept, alerts)
+    return lines.StatusLine(
+        snapshot.connection, is_paused(snapshot), _away(snapshot), snapshot.must_accept, alerts
+    )
 
 
 def _line_for(snapshot: Snapshot, news: SessionEvent) -> lines.Line:
     match news:
-        case Dealt(game=game, ms=ms, again=again):
-            return lines.RedealtLine(game, ms) if again else lines.DealtLine(game, ms)
+        case Dealt(game=game, ms=ms, again=True):
+            return lines.RedealtLine(game, ms)
+        case Dealt(game=game, ms=ms):
+            return lines.DealtLine(game, ms, _players(snapshot.seats), snapshot.rules)
+        case Threw(throws):
+            by_seat = tuple(map(dict(throws).get, range(len(snapshot.seats))))
+            return lines.ThrewLine(snapshot.game, by_seat)
         case Happened(events):
             return lines.EventsLine(snapshot.game, events)
         case Finished(result, record, summary):
@@ -186,12 +228,16 @@ def _line_for(snapshot: Snapshot, news: SessionEvent) -> lines.Line:
                 confirmed=summary.confirmed,
                 disconnected=summary.disconnected,
             )
-        case CommandRejected(text):
-            return lines.RefusedLine(text)
-        case Hint(move, reason):
-            return lines.HintLine(move, reason)
+        case CommandDone(request):
+            return lines.DoneLine(id=_decoded(request))
+        case CommandRejected(text, request):
+            return lines.RefusedLine(text, id=_decoded(request))
+        case Hint(move, reason, request):
+            return lines.HintLine(move, reason, id=_decoded(request))
+        case Notice(text):
+            return lines.NoticeLine(text)
         case RulesChanged(before, after):
             return lines.RulesLine(after, tuple(changes(before, after)))
         case BotRemark(name, text):
-            return Notice(f"{name}: {text}")
+            return lines.NoticeLine(f"{name}: {text}")
     return news

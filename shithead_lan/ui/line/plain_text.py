@@ -6,12 +6,15 @@ from msgspec.structs import replace
 
 from shithead_lan.game.rules.describe import explain, how_to_play
 from shithead_lan.game.rules.model import Rules
-from shithead_lan.session.model.snapshot import (
-    Snapshot,
-)
+from shithead_lan.session.model.snapshot import Snapshot
 from shithead_lan.text import listed
 from shithead_lan.ui.common.prompts import Prompt, alerts_and_waits, prompt_for
-from shithead_lan.ui.common.situation import is_counting_down, wants_rematch_answer
+from shithead_lan.ui.common.situation import (
+    between_games,
+    is_counting_down,
+    only_bots_are_left,
+    wants_rematch_answer,
+)
 from shithead_lan.ui.common.wording import result_text
 from shithead_lan.ui.common.wording.narrator import Narrator
 from shithead_lan.ui.common.wording.status_text import (
@@ -24,15 +27,13 @@ from shithead_lan.ui.common.wording.table_text import seat_line, table_lines
 from shithead_lan.ui.line import game_text, help_text
 from shithead_lan.ui.line.command_parser import Ask, LookAt
 
-_QUIT = 'Type "leave" to {}, "bot" to let a bot finish for you and then leave, or "stay".'
-
 
 def standing_lines(snapshot: Snapshot, narrator: Narrator) -> list[str]:
     """What is said once, when it becomes true. No line holds a countdown."""
-    lines, view = [snapshot.status], snapshot.view
+    lines = [snapshot.status]
+    view = snapshot.view
     if snapshot.stage == "lobby":
-        if snapshot.join_command:
-            lines.append(f"Others can join with: {snapshot.join_command}")
+        lines += _how_to_join(snapshot)
         lines += _lobby_lines(_without_brief_waits(snapshot))
     elif snapshot.stage == "dealing":
         lines.append(narrator.shuffle(snapshot))
@@ -40,6 +41,8 @@ def standing_lines(snapshot: Snapshot, narrator: Narrator) -> list[str]:
         lines.append(_next_game(snapshot))
     elif view and view.phase == "prepare" and view.seat is None:
         lines.append(narrator.waiting_for(view))
+    elif only_bots_are_left(snapshot):
+        lines.append('Only bots are left in, so next is the result. "history" has their moves.')
     if snapshot.stage != "searching":
         lines = [*table_settings(snapshot), *lines]
     return [*filter(None, lines)]
@@ -52,6 +55,13 @@ def alert_lines(prompt: Prompt) -> list[str]:
     if prompt.details:
         return [prompt.sentence(), *(f"  {line}" for line in prompt.details), *filter(None, [how])]
     return [f"{prompt.sentence()} {how}".strip()]
+
+
+def _how_to_join(snapshot: Snapshot) -> Iterator[str]:
+    if snapshot.join_command:
+        yield f"Others can join with: {snapshot.join_command}"
+    if snapshot.code:
+        yield f"They will be asked for the code: {snapshot.code}"
 
 
 def _next_game(snapshot: Snapshot) -> str:
@@ -68,10 +78,10 @@ def _without_brief_waits(snapshot: Snapshot) -> Snapshot:
 
 
 def _lobby_lines(snapshot: Snapshot) -> Iterator[str]:
-    seats = [
-        f"{seat.name} ({'; '.join(notes)})" if (notes := about(seat, snapshot)) else seat.name
-        for seat in snapshot.lobby
-    ]
+    seats = []
+    for seat in snapshot.lobby:
+        notes = "; ".join(about(seat, snapshot))
+        seats.append(f"{seat.name} ({notes})" if notes else seat.name)
     yield f"Seated: {listed(seats) or 'nobody yet'}."
     if snapshot.watchers:
         yield f"Watching: {listed(snapshot.watchers)}."
@@ -85,27 +95,37 @@ def rules_lines(rules: Rules) -> list[str]:
     return [f"The rules are {rules.name}:", *(f"  {line}" for line in explain(rules))]
 
 
+def _how_to_quit(snapshot: Snapshot) -> str:
+    ways = ['"leave" to give up and go', '"bot" to let a bot finish for you and then leave']
+    if snapshot.can_give_up:
+        ways.append('"give up" to lose this game and keep your seat')
+    return f'Type {", ".join(ways)}, or "stay".'
+
+
 def answer(snapshot: Snapshot, ask: Ask, narrator: Narrator) -> Iterable[str]:
-    between_games = snapshot.stage in ("lobby", "over")
-    rules = snapshot.next_rules if between_games else snapshot.rules
+    is_between = between_games(snapshot)
+    rules = snapshot.next_rules if is_between else snapshot.rules
     match ask:
         case "help":
-            return [*how_to_play(rules), *help_text.first_help(rules, between_games)]
+            return [*how_to_play(rules), *help_text.first_help(rules, is_between)]
         case "help more":
             return help_text.more_help(rules)
         case "quit":
-            return [_QUIT.format("give up and rank last" if snapshot.join_command else "give up")]
+            return [_how_to_quit(snapshot)]
+        case "proof":
+            return result_text.proof_lines(snapshot)
         case "rules":
             return [*rules_lines(rules), " ".join(table_settings(snapshot))]
         case "scores":
             return result_text.standings_lines(snapshot)
     waits = [line for each in alerts_and_waits(snapshot, narrator) for line in alert_lines(each)]
-    view = None if between_games else snapshot.view
+    view = None if is_between else snapshot.view
     if view is None and ask not in ("table", "status"):
         return ["No game is being played just now."]
     if view is None:
-        lobby = _lobby_lines(snapshot) if between_games else [prompt_for(snapshot).sentence()]
-        return dict.fromkeys([*lobby, *waits])
+        if not is_between:
+            return waits if snapshot.must_throw else [prompt_for(snapshot).sentence(), *waits]
+        return dict.fromkeys([*_how_to_join(snapshot), *_lobby_lines(snapshot), *waits])
     match ask:
         case "hand":
             return game_text.hand_lines(view, narrator)

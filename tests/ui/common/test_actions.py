@@ -14,6 +14,7 @@ from shithead_lan.ui.common.prompts import alerts_and_waits
 from shithead_lan.ui.line.command_parser import read_line
 from shithead_lan.ui.line.help_text import whole_help
 from tests.support import sample_snapshots as samples
+from tests.ui.line import manual
 
 ONLY_BOTS = replace(
     samples.WAITING,
@@ -95,3 +96,8 @@ def test_each_word_means_its_action_and_is_in_the_help(name):
     meant = name if action.command is None else action.command
     assert all(read_line(samples.TURN, word) == meant for word in action.words)
     assert name in "\n".join(whole_help(preset("riot")))
+
+
+def test_the_manual_lists_todays_actions():
+    page = manual.PAGE.read_text("utf-8")
+    assert page == manual.with_todays_table(page), "run: python -m tests.ui.line.manual"

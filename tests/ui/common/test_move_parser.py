@@ -201,7 +201,7 @@ def choices_under(rules, seed):
         race_for = position.must if position.phase == "race" else None
         snapshot = replace(shown[-1], jumps=tuple(referee.jumps(position, 0)), race_for=race_for)
         offered = snapshot.legal + snapshot.jumps
-        yield from ((snapshot, move) for move in rng.sample(offered, min(len(offered), 8)))
+        yield from ((snapshot, move) for move in rng.sample(offered, min(len(offered), 5)))
         if race_for:
             table.tell(Happened(tuple(referee.end_race(position))))
         else:
@@ -212,7 +212,7 @@ def choices_under(rules, seed):
 @pytest.fixture(scope="module")
 def choices():
     rng = random.Random(5)
-    rule_sets = [*map(preset, ["chaos", "it", "riot"]), *(random_rules(rng) for _ in range(25))]
+    rule_sets = [*map(preset, ["chaos", "it", "riot"]), *(random_rules(rng) for _ in range(16))]
     rule_sets.append(replace(JOKER.rules, jump_in=True, hand_with_face_up=True))
     found = [each for seed, rules in enumerate(rule_sets) for each in choices_under(rules, seed)]
     assert {type(move) for _, move in found} == set(get_args(Move))

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from shithead_lan.game import events as ev
 from shithead_lan.game.events import Called, Drew, Flipped, PickedUp, Played
-from shithead_lan.game.rules.parser import with_settings
+from shithead_lan.game.rules.parser import amend
 from shithead_lan.session.model.snapshot import Said
 from shithead_lan.store.rules_files import preset
 from shithead_lan.ui.common import stdio
@@ -35,7 +35,8 @@ from tests.support.tui import full_screen_of, under_asyncio
 
 def on_screen(*snapshots):
     async def look():
-        async with full_screen_of(session := FakeSession(snapshots[0])) as terminal:
+        session = FakeSession(snapshots[0])
+        async with full_screen_of(session) as terminal:
             for snapshot in snapshots[1:]:
                 await terminal.show(session, replace(snapshot))
             return " ".join(terminal.text.split())
@@ -137,11 +138,16 @@ def test_no_event_goes_untold(kind):
         ("fits_on.7=7-A", "KC", {}, ("king or higher, or any 7", "")),
         ("must_beat=yes", "5C", {}, ("higher than 5", "")),
         ("8=high_or_low", "8C", {"call": "lower"}, ("8 or lower", "8♣ was called lower")),
-        ("X=any_rank", "XR", {"counts_as": ("QC",)}, ("queen or higher", "joker counts as queen")),
+        (
+            "X=wild,any_rank",
+            "XR",
+            {"counts_as": ("QC",)},
+            ("queen or higher", "joker counts as queen"),
+        ),
     ],
 )
 def test_what_the_pile_asks_for(setting, pile, position, words):
-    rules = with_settings(preset("classic"), [setting])
+    rules = amend(preset("classic"), *setting.split("="))
     snapshot = mine("4C", rules=rules, pile=pile, position=position)
     assert Narrator.of(snapshot).demand(snapshot.view) == words
 
@@ -180,14 +186,16 @@ async def test_leaving_a_game_against_bots_speaks_of_no_rank(alone):
 
 @under_asyncio
 async def test_an_earlier_result_is_not_printed_after_leaving_the_next_game():
-    async with full_screen_of(session := FakeSession(ended(TURN))) as terminal:
+    session = FakeSession(ended(TURN))
+    async with full_screen_of(session) as terminal:
         assert terminal.screen.last_ending
         await terminal.show(session, replace(TURN, game=2))
         assert terminal.screen.last_ending is None
 
 
 def test_old_chat_scrolls_away():
-    chat, moves = replace(TURN, news=(Said("Bo", "ouch"),)), [moved(TURN, 1)] * 9
+    chat = replace(TURN, news=(Said("Bo", "ouch"),))
+    moves = [moved(TURN, 1)] * 9
     assert "<Bo> ouch" in "".join(painted(state_at(chat, *moves[:7])))
     assert "<Bo> ouch" not in "".join(painted(state_at(chat, *moves)))
 

@@ -22,4 +22,4 @@ def test_a_second_ctrl_c_cuts_the_goodbye_short_but_a_launchers_echo_does_not(
         goodbyes.append(leave)
 
     run_json(session, attended=False)
-    assert goodbyes == [LeaveTable()] * says_goodbye
+    assert goodbyes == ([LeaveTable()] if says_goodbye else [])

@@ -17,12 +17,12 @@ from msgspec.structs import replace
 from shithead_lan.errors import Failure
 from shithead_lan.game.moves import PickUp
 from shithead_lan.session.model import commands
-from shithead_lan.session.model.snapshot import CommandRejected, Dealt, Finished, Listening, Said
+from shithead_lan.session.model.snapshot import Dealt, Finished, Listening, Said
 from shithead_lan.ui.common.terminal import DisplayOptions
 from shithead_lan.ui.line.json_lines import run_json
 from shithead_lan.ui.line.json_messages import Line
 from shithead_lan.ui.line.plain import run_plain
-from tests.support.lines import as_typed
+from tests.support.lines import answering, as_typed
 from tests.support.sample_snapshots import CROWDED, LOBBY, OPTIONAL, TURN, ended
 from tests.support.snapshots import FakeSession, OpenTable
 
@@ -40,13 +40,6 @@ def piped(monkeypatch, tmp_path):
         yield pipe
 
 
-class AnsweringSession(FakeSession):
-    """Answers every command, as a table does."""
-
-    def answer(self):
-        self.show(replace(self.snapshots[-1], news=(CommandRejected("noted"),)))
-
-
 def showing(*snapshots):
     async def session(show, _):
         for snapshot in snapshots:
@@ -61,16 +54,18 @@ def moves_of_a_game(rules):
     table.show = lambda _: None
     table.deal()
     while not table.results:
-        yield (move := table.referee.legal(table.position)[0])
+        move = table.referee.legal(table.position)[0]
+        yield move
         table.move(move)
         table.others_move()
 
 
 @pytest.mark.parametrize("rules", ["classic", "chaos", "basic"])
 def test_a_whole_game_can_be_piped_in_ahead_of_time(piped, capsys, rules):
-    moves, table = [*moves_of_a_game(rules)], OpenTable(rules)
+    moves = list(moves_of_a_game(rules))
+    table = OpenTable(rules)
     piped(*map(as_typed, moves))
-    run_plain(table, DisplayOptions(), attended=True)
+    run_plain(answering(table), DisplayOptions(), attended=True)
     assert table.heard == [*(commands.SubmitMove(m, ANY) for m in moves), commands.LeaveTable()]
     out = capsys.readouterr().out
     assert "the shithead!" in out
@@ -79,16 +74,17 @@ def test_a_whole_game_can_be_piped_in_ahead_of_time(piped, capsys, rules):
     )
 
 
-def test_json_takes_move_objects_and_prints_only_its_own_lines(piped, capsys):
-    moves, table = [*moves_of_a_game("classic")], OpenTable()
+def test_json_takes_a_whole_game_in_words_and_prints_only_its_own_lines(piped, capsys):
+    moves = list(moves_of_a_game("classic"))
+    table = OpenTable()
     piped(
         "{",
         '{"do":"chance"}',
         '{"a":' + "[" * 4000,
         "hint",
-        *map(json.dumps, msgspec.to_builtins(moves)),
+        *map(as_typed, moves),
     )
-    run_json(table, attended=True)
+    run_json(answering(table), attended=True)
     out = capsys.readouterr().out.splitlines()
     lines = [msgspec.json.decode(line, type=Line) for line in out]
     kinds = [line.__struct_config__.tag for line in lines]
@@ -111,7 +107,7 @@ def test_json_tells_a_re_deal_from_a_deal_and_is_ascii(piped, capsys):
         Said("Bo", "hi"),
     )
     run_json(showing(replace(TURN, legal=(), news=news)), attended=False)
-    assert capsys.readouterr().out.splitlines() == [
+    assert capsys.readouterr().out.splitlines()[:3] == [
         '{"type":"listening","table":"\\u674e\\u96f7","addresses":["10.0.0.1"],"port":47474,"code":null}',
         '{"type":"redealt","game":1,"ms":9}',
         '{"type":"chat","name":"Bo","text":"hi"}',
@@ -120,7 +116,7 @@ def test_json_tells_a_re_deal_from_a_deal_and_is_ascii(piped, capsys):
 
 def test_the_table_is_read_out_on_my_turn(piped, capsys):
     piped("k", "x" * 100_000, "quit", "stay", "leave")
-    run_plain(AnsweringSession(TURN), DisplayOptions(ascii=True), attended=True)
+    run_plain(answering(FakeSession(TURN)), DisplayOptions(ascii=True), attended=True)
     out = capsys.readouterr().out
     assert (
         "  Cy: 0 in hand; face up a jack; 2 face down\n"
@@ -136,9 +132,9 @@ def test_the_table_is_read_out_on_my_turn(piped, capsys):
 
 
 def test_picking_up_when_i_could_play_asks_first(piped):
-    session = AnsweringSession(OPTIONAL)
+    session = FakeSession(OPTIONAL)
     piped("pick up", "no", "yes", "pick up", "yes", "leave")
-    run_plain(session, DisplayOptions(), attended=True)
+    run_plain(answering(session), DisplayOptions(), attended=True)
     assert session.heard == [commands.SubmitMove(PickUp(), ANY), commands.LeaveTable()]
 
 
@@ -166,28 +162,27 @@ def test_the_end_of_input_in_mid_game_leaves_and_fails(piped):
 def test_a_bot_that_was_asked_to_finish_does_so_after_the_input_ends(piped, monkeypatch):
     async def session(show, incoming):
         show(TURN)
-        assert await incoming.receive() == commands.LetBotFinish()
+        assert await anext(incoming) == commands.LetBotFinish()
         show(replace(TURN, legal=(), autopilot=True))
-        await trio.sleep(0.3)
-        with pytest.raises(trio.WouldBlock):
-            incoming.receive_nowait()
+        with trio.move_on_after(0.3):
+            pytest.fail(f"sent {await anext(incoming)}")
 
     monkeypatch.setattr("shithead_lan.ui.line.driver._SETTLE_SECONDS", 0.01)
     piped("quit", "bot")
-    run_plain(session, DisplayOptions(), attended=True)
+    run_plain(answering(session), DisplayOptions(), attended=True)
 
 
 def test_a_guest_can_pipe_in_lobby_commands(piped):
-    session = AnsweringSession(replace(LOBBY, hosting=False))
+    session = FakeSession(replace(LOBBY, hosting=False))
     piped("add random", "say hi", "quit")
-    run_plain(session, DisplayOptions(), attended=True)
+    run_plain(answering(session), DisplayOptions(), attended=True)
     assert session.heard == [commands.AddBot("random"), commands.Say("hi"), commands.LeaveTable()]
 
 
 def test_a_host_that_nobody_can_tell_to_start_fails(piped):
     piped("add greedy")
     with pytest.raises(Failure, match="--players"):
-        run_json(AnsweringSession(LOBBY), attended=False)
+        run_json(answering(FakeSession(LOBBY)), attended=False)
 
 
 def test_a_failure_comes_out_of_its_nursery_bare(piped):

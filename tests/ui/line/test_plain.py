@@ -34,6 +34,7 @@ from tests.support.sample_snapshots import (
     LOBBY,
     OTHER,
     PREPARING,
+    SHUFFLING,
     TURN,
     WAITING,
     ended,
@@ -80,6 +81,11 @@ ALERTS = {
         LOBBY, waiting=Waiting("ready", ("Bo",), 100, 115)
     ),
     "Waiting for Bo to deal.": replace(QUIET, waiting=Waiting("deal", ("Bo",), 100)),
+    'Type "host" to host the table yourself.': replace(GUEST, can_host_alone=True),
+    'Type "let in" to let them in or "turn away"': replace(LOBBY, newcomer="Eve"),
+    "Waiting for Bo to finish a game": replace(GUEST, waiting=Waiting("merge", ("Bo",), 100)),
+    'Type "rock" to throw rock, "paper"': replace(SHUFFLING, must_throw=True, move_by=105),
+    'the first to lay one starts. Type "jump" to lay two fives.': replace(JUMP, race_for="5"),
     'Type "new host"': replace(GUEST, host_vote=HostVote("Bo", 1, 2, False)),
     'Type "sit" to take a seat.': replace(GUEST, can_take_seat=True),
 }
@@ -236,9 +242,53 @@ def test_an_unconfirmed_result_names_no_winner():
     assert [line["confirmed"] for line in in_json(over)] == [False]
 
 
+def test_a_bot_that_loses_leaves_the_last_of_the_people_to_be_named():
+    over = finished(GameSummary())
+    players = (*over.result.players[:2], replace(over.result.players[2], bot=True))
+    with_a_bot = finished(GameSummary(), players=players)
+    assert "Of the people, Bo came last." in in_lines(with_a_bot)
+    assert "Of the people" not in in_lines(over)
+
+
+def test_proofs_are_spoken_of_only_when_asked_for_or_wrong():
+    clean = finished(GameSummary())
+    assert "audit" not in in_lines(clean).lower()
+    assert "Audit clean" in in_lines(clean, typed="proof")
+    assert "Audit failed" in in_lines(finished(GameSummary(), audit="failed"))
+
+
+def test_repeat_last_and_history_say_things_again():
+    moves = [moved(QUIET, 2, "4D"), moved(QUIET, 0, "5D"), moved(QUIET, 1, "6D")]
+    since_mine = "You played a 5.\nBo played a 6.\n"
+    assert in_lines(*moves, typed="last") == since_mine
+    assert in_lines(*moves, typed="history") == "Cy played a 4.\n" + since_mine
+    output = Written()
+    frontend = PlainFrontend(output, DisplayOptions())
+    frontend.show(TURN)
+    output.clear()
+    for line in ("hand", "repeat", "repeat"):
+        frontend.hear(TURN, line)
+    assert output == [in_lines(TURN, typed="hand")] * 3
+
+
+def test_moves_among_bots_alone_are_left_to_the_history():
+    seats = tuple(replace(each, bot=None if each.mine else "greedy") for each in QUIET.seats)
+    done = replace(QUIET, seats=seats, view=replace(QUIET.view, out=(0,)))
+    said = in_lines(QUIET, done, moved(done, 1))
+    assert "Only bots are left in" in said
+    assert "Bo played" not in said
+    assert "Bo played" in in_lines(QUIET, done, moved(done, 1), typed="history")
+
+
+def test_a_private_code_is_told_beside_the_join_line():
+    lines = in_lines(replace(LOBBY, code="plum-otter")).splitlines()
+    at = lines.index(f"Others can join with: {LOBBY.join_command}")
+    assert lines[at + 1].endswith("code: plum-otter")
+
+
 def test_json_tells_each_change_of_status_and_no_other():
     away = replace(QUIET, waiting=AWAY, can_wait_longer=True)
-    told, over = in_json(QUIET, away, away, QUIET, QUIET)
+    _, told, over = in_json(QUIET, away, away, QUIET, QUIET)
     assert [(a["seconds_left"], a["answers"]) for a in told["alerts"]] == [(90, ["wait"])]
     assert (over["type"], over["alerts"]) == ("status", [])
 
@@ -247,14 +297,15 @@ def test_json_offers_a_jump_once_and_takes_it_as_an_object():
     (offer,) = in_json(JUMP, JUMP)
     assert (offer["type"], offer["legal"]) == ("jump", [{"do": "jump", "cards": ["5H", "5S"]}])
     line = '{"do": "jump", "cards": ["5h", "5s"]}'
-    assert needs_no_decision(line, JUMP)
+    assert needs_no_decision("jump", JUMP)
     assert in_json(JUMP, typed=line) == []
     assert "nothing to jump in" in in_json(replace(JUMP, jumps=()), typed=line)[0]["text"]
 
 
 def test_a_jump_that_loses_the_race_is_too_late_and_one_never_tried_is_not():
     beaten = moved(replace(JUMP, jumps=()), by=1)
-    frontend = PlainFrontend(output := Written(), DisplayOptions())
+    output = Written()
+    frontend = PlainFrontend(output, DisplayOptions())
     frontend.show(JUMP)
     frontend.hear(JUMP, "jump")
     frontend.show(beaten)

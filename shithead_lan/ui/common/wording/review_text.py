@@ -141,13 +141,6 @@ def rest(
     yield from _luck_or_play(replay, review, me)
 
 
-def report(
-    replay: Replay, review: Review, me: int | None, *, ascii: bool, in_words: bool
-) -> Iterator[str]:
-    yield from opening(replay, review, me, ascii=ascii, in_words=in_words)
-    yield from rest(replay, review, me, shown=[move.number for move in review.costliest(1)])
-
-
 def _lesson_in_full(
     replay: Replay, review: Review, move: ReviewedMove, me: int | None
 ) -> Iterator[str]:

@@ -24,10 +24,7 @@ from shithead_lan.session.model.snapshot import (
 from shithead_lan.text import counted, listed
 from shithead_lan.ui.common.glyphs import with_faces
 from shithead_lan.ui.common.situation import between_games
-from shithead_lan.ui.common.situation import in_game as in_game
-from shithead_lan.ui.common.situation import is_last_to_be_ready as is_last_to_be_ready
 from shithead_lan.ui.common.situation import is_paused as is_paused
-from shithead_lan.ui.common.situation import wants_rematch_answer as wants_rematch_answer
 from shithead_lan.ui.common.wording.narrator import Narrator, StyledText
 
 FAIR_DEAL = "√ fair deal"
@@ -35,14 +32,6 @@ BOT_FINISHES = "A bot is playing for you. You leave when the game ends."
 BOT_FINISHED = "The bot has finished for you, so you are leaving."
 POINTS = "A point per player beaten; wins break ties."
 MAYBE_OVER = "The others may have finished without you."
-REACTIONS = {
-    "nice": "Nice one!",
-    "ouch": "Ouch!",
-    "haha": "Ha ha!",
-    "wow": "No way!",
-    "hurry": "Any day now...",
-    "gg": "Good game!",
-}
 BOT_LEVELS = dict(zip(LADDER, ("easy", "medium", "hard", "hardest"), strict=True))
 
 
