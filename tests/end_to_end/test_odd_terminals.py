@@ -10,9 +10,13 @@ from tests.support.processes import COMMAND
 from tests.support.terminal import NORMAL_SCREEN, wait
 
 SWAPPING = "to lie face up"
-OLD_MOUSE_REPORT, LATIN_1_LETTER = b"\x1b[MC\x84*", b"\xf6"
-NO_SUCH_CHARACTER, RESIZE_REPORT = b"\x1b[9999999u", b"\x1b[48;24;80;384;640t"
-CTRL_L, CTRL_Z = "\x0c", "\x1a"
+OLD_MOUSE_REPORT = b"\x1b[MC\x84*"
+LATIN_1_LETTER = b"\xf6"
+NO_SUCH_CHARACTER = b"\x1b[9999999u"
+RESIZE_REPORT = b"\x1b[48;24;80;384;640t"
+CTRL_L = "\x0c"
+CTRL_Z = "\x1a"
+KITTY_KEYS_ON = re.compile(rb"\x1b\[>\d+u")
 # The product, with a fault planted in its handling of the key `!`.
 FAULTY = """
 from shithead_lan.__main__ import launch
@@ -44,6 +48,19 @@ def test_a_game_goes_on_whatever_the_terminal_sends_or_says_of_its_size(terminal
         shows_table_after(person, odd + CTRL_L.encode())
     person.process.terminate()
     assert person.scrollback().endswith("Go back to it with: shithead-lan resume\n")
+
+
+def test_a_name_and_a_chat_line_from_an_input_method_arrive_whole(terminal):
+    """An input method sends what it composed as text, and only while kitty's key mode is off."""
+    name = "李雷 Zoe\u0308"
+    chat = "こんにちは\u3000한글 می\u200cروم"
+    person = terminal("--interface", "127.0.0.1")
+    wait([person], "Your name")
+    person.type(f"n{name}\rh\r")
+    wait([person], "Waiting for somebody")
+    person.type(f"c{chat}\r")
+    wait([person], f"<{name}> こんにちは 한글 میروم")
+    assert not KITTY_KEYS_ON.search(person.output)
 
 
 def test_a_stopped_job_gives_the_terminal_back_and_fg_redraws(terminal):

@@ -41,7 +41,7 @@ def test_two_people_finish_a_game_and_a_rematch(terminal):
     ours, theirs = ([line for line in r.splitlines() if "Head to head" not in line] for r in rests)
     assert ours[-3:] == theirs[-3:]
     assert scrollback.count("played 2, ") == 2
-    assert "Audit clean" in scrollback
+    assert "audit" not in scrollback.lower()
     assert [person.process.returncode for person in both] == [0, 0]
 
 
@@ -63,6 +63,8 @@ def test_the_start_screen_leads_to_a_game(terminal):
     person = terminal(*LOOPBACK)
     wait([person], "Tables on this computer only")
     person.type("p\r")
+    wait([person], "Enter start")
+    person.type("s")
     wait([person], "to lie face up")
     person.forget()
     person.type("\x03l")

@@ -10,7 +10,8 @@ from xml.sax.saxutils import escape
 
 from rich.cells import cell_len
 
-CELL_WIDTH, CELL_HEIGHT = 9, 18
+CELL_WIDTH = 9
+CELL_HEIGHT = 18
 FONTS = "DejaVu Sans Mono,Menlo,Consolas,monospace"
 # Blocks are drawn as rectangles, as terminals draw them; a font would leave gaps between rows.
 QUARTERS = {
@@ -74,10 +75,10 @@ def _patches(y, row, ground):
 def _texts(y, row):
     x = 0
     for text, style, _ in row:
-        ink = f"fill:{_colours(style)[0]}" + ";font-weight:bold" * bool(style.bold)
+        ink = f"fill:{_colours(style)[0]}" + (";font-weight:bold" if style.bold else "")
         for words in WORDS.finditer(text):
             place = f'x="{(x + words.start()) * CELL_WIDTH}" y="{y * CELL_HEIGHT + 14}"'
-            length = f' textLength="{len(words[0]) * CELL_WIDTH}"' * (len(words[0]) > 1)
+            length = f' textLength="{len(words[0]) * CELL_WIDTH}"' if len(words[0]) > 1 else ""
             yield True, ink, f"{place}{length}>{escape(words[0])}"
         x += len(text)
 
@@ -95,6 +96,6 @@ def _keyframes(name, frames, starts):
     shown = [frame for frame in frames if frame - 1 not in frames]
     hidden = [frame + 1 for frame in frames if frame + 1 not in frames]
     return (
-        f".{name}{{animation-name:{name}{';visibility:visible' * (0 in frames)}}}@keyframes {name}"
+        f".{name}{{animation-name:{name}{';visibility:visible' if 0 in frames else ''}}}@keyframes {name}"
         f"{{{moments(shown)}{{visibility:visible}}{moments(hidden)}{{visibility:hidden}}}}"
     )

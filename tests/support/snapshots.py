@@ -42,10 +42,11 @@ def magic_and_high(referee, position):
     if position.phase != "prepare":
         return None
     book = referee.book
-    return max(
-        referee.legal(position),
-        key=lambda move: sum(100 * (c in book.wild) + book.order(c) for c in move.face_up),
-    )
+
+    def worth(card):
+        return book.order(card) + (100 if card in book.wild else 0)
+
+    return max(referee.legal(position), key=lambda move: sum(map(worth, move.face_up)))
 
 
 def snapshot_at(*seats, rules="classic", pile="", stock="", names=NAMES, me=0, position=(), **more):
@@ -103,9 +104,10 @@ class OpenTable:
 
     def __init__(self, rules="classic", seats=3, seed=1):
         self.referee = Referee((preset(rules) if isinstance(rules, str) else rules).for_game(1))
-        self.dice = random.Random(seed)
+        self.rng = random.Random(seed)
         self.seats = seat_infos_for(NAMES[:seats])
-        self.game = self.moves = 0
+        self.game = 0
+        self.moves = 0
         self.heard = []
         self.results = []
 
@@ -127,7 +129,7 @@ class OpenTable:
     def deal(self):
         seats = len(self.seats)
         deck = deck_for(self.referee.rules, seats)
-        self.dice.shuffle(deck)
+        self.rng.shuffle(deck)
         self.game += 1
         self.position = self.referee.deal(deck, seats, seats - 1)
         dealer = Dealer(seats - 1, {0: "paper", seats - 1: "rock"})
@@ -139,7 +141,7 @@ class OpenTable:
             if isinstance(legal[0], Prepare):
                 self.move(legal[-1])
             else:
-                self.move(self.dice.choice(legal) if self.position.idle > 20 else legal[0])
+                self.move(self.rng.choice(legal) if self.position.idle > 20 else legal[0])
 
     def move(self, move):
         events = self.referee.apply(self.position, move)
@@ -159,7 +161,8 @@ class OpenTable:
         self.tell(Finished(result, "game.jsonl"))
 
     def tell(self, news):
-        position, rules = self.position, self.referee.rules
+        position = self.position
+        rules = self.referee.rules
         over = len(self.results) == self.game
         self.show(
             Snapshot(

@@ -26,12 +26,14 @@ from tests.support.tui import against_bots, full_screen_of
 FRAME_SECONDS = 0.07
 THINKING_SECONDS = 1.3
 READING_SECONDS = 3.5
-EARLY_MOVES, LAST_MOVES = 7, 7
+EARLY_MOVES = 7
+LAST_MOVES = 7
 
 
 async def play_a_game():
     """Every snapshot of a game in which the person only ever presses Enter."""
-    snapshots, (send, receive) = [], trio.open_memory_channel(100)
+    snapshots = []
+    send, receive = trio.open_memory_channel(100)
 
     def show(snapshot):
         if snapshots and snapshots[-1].result:
@@ -61,7 +63,8 @@ def clips_of(snapshots):
         s for s in stretches if s[0].legal and len(s[0].view.pile) > 2 and s[0].view.stock_count
     )
     early = next((clip for clip in busy if has(clip[: len(clip) * 2 // 3], ev.Burned)), None)
-    finish, end = snapshots[moves[-LAST_MOVES] :], snapshots[-1]
+    finish = snapshots[moves[-LAST_MOVES] :]
+    end = snapshots[-1]
     is_close = end.result.ranking[-2] == end.view.seat and has(finish[-3:], ev.Flipped)
     if early and is_close and end.summary.cards_left[end.result.it].face_down:
         return early, finish
@@ -70,11 +73,12 @@ def clips_of(snapshots):
 
 async def film(snapshots, clips):
     """Pairs of the seconds for which a screen stays, and its rows."""
-    screens, clock = [], mock.Mock(**{"monotonic.return_value": 1.0})
+    screens = []
+    clock = mock.Mock(**{"monotonic.return_value": 1.0})
 
     async def run(seconds):
         for _ in range(round(seconds / FRAME_SECONDS)):
-            screen.step()
+            screen.wake()
             await terminal.settle()
             screens.append((FRAME_SECONDS, terminal.rows))
             clock.monotonic.return_value += FRAME_SECONDS
@@ -88,7 +92,9 @@ async def film(snapshots, clips):
         async with full_screen_of(
             FakeSession(snapshots[0]), Preferences().pace, palette=FELT
         ) as terminal:
-            screen, state, seen = terminal.screen, terminal.screen.state, 1
+            screen = terminal.screen
+            state = screen.state
+            seen = 1
             for clip in clips:
                 start = snapshots.index(clip[0])
                 for snapshot in snapshots[seen : start + 1]:

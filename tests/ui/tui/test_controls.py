@@ -208,7 +208,8 @@ async def test_one_deliberate_press_makes_one_move(gaps, moves):
 
 @under_asyncio
 async def test_pasted_chat_is_kept_whole_and_is_not_sent_while_it_is_too_long():
-    async with full_screen_of(session := FakeSession(TURN)) as screen:
+    session = FakeSession(TURN)
+    async with full_screen_of(session) as screen:
         await screen.press("c")
         await screen.paste("one\ntwo " + "x" * 194)
         await screen.press("enter")
@@ -290,7 +291,8 @@ async def test_any_keys_and_clicks_only_ever_send_legal_moves(rules, seats):
 @pytest.mark.parametrize("snapshot", [PREPARING, TURN], ids=["preparing", "playing"])
 @under_asyncio
 async def test_a_snapshot_that_crossed_with_my_move_does_not_ask_for_it_again(snapshot):
-    async with full_screen_of(session := FakeSession(snapshot)) as screen:
+    session = FakeSession(snapshot)
+    async with full_screen_of(session) as screen:
         await screen.press("enter")
         await screen.show(session, replace(snapshot, news=(Said("Bo", "hurry up"),)))
         await screen.press("enter")

@@ -123,7 +123,8 @@ def test_the_audit_is_one_mark_unless_it_failed(audit):
 async def test_once_only_bots_are_left_enter_skips_to_the_result():
     bots = with_seat_info(with_seat_info(WAITING, 1, bot="greedy"), 2, bot="greedy")
     out = replace(bots, view=replace(bots.view, out=(0,)))
-    async with full_screen_of(session := FakeSession(moved(out, 1)), pace=1000) as screen:
+    session = FakeSession(moved(out, 1))
+    async with full_screen_of(session, pace=1000) as screen:
         assert screen.lines[-1].startswith(" Enter skip to the result")
         await screen.press("enter")
         for snapshot in (moved(out, 2), moved(out, 1), ended(out)):

@@ -63,7 +63,8 @@ ONE_KEY = [
 @pytest.mark.parametrize(("snapshot", "key", "label", "command"), ONE_KEY)
 @under_asyncio
 async def test_each_control_has_a_key_and_a_way_that_needs_no_letter(snapshot, key, label, command):
-    async with full_screen_of(session := FakeSession(snapshot), ascii=True) as screen:
+    session = FakeSession(snapshot)
+    async with full_screen_of(session, ascii=True) as screen:
         assert screen.text.isascii()
         await screen.press(key, "escape")
         rows = screen.text.partition("  Back")[2].partition(label)[0].count("\n")
@@ -89,7 +90,8 @@ async def test_each_control_has_a_key_and_a_way_that_needs_no_letter(snapshot, k
 )
 @under_asyncio
 async def test_keys(snapshot, keys, asked):
-    async with full_screen_of(session := FakeSession(snapshot)) as screen:
+    session = FakeSession(snapshot)
+    async with full_screen_of(session) as screen:
         await screen.press(*keys.split())
         assert await screen.heard(session) == asked
 
@@ -106,7 +108,8 @@ async def test_speed_and_motion_change_at_once_and_are_remembered():
 @pytest.mark.parametrize("keys", ["", "l", "?", "escape", "c"])
 @under_asyncio
 async def test_a_vote_against_me_shows_over_everything(keys):
-    async with full_screen_of(session := FakeSession(TURN)) as screen:
+    session = FakeSession(TURN)
+    async with full_screen_of(session) as screen:
         await screen.press(*keys.split())
         await screen.show(session, VOTED_AGAINST)
         await screen.until(lambda: "Make your move: the others can vote" in screen.lines[0])
@@ -116,7 +119,8 @@ async def test_a_vote_against_me_shows_over_everything(keys):
 
 @under_asyncio
 async def test_a_question_over_a_dialog_says_how_to_answer():
-    async with full_screen_of(session := FakeSession(PROPOSED)) as screen:
+    session = FakeSession(PROPOSED)
+    async with full_screen_of(session) as screen:
         await screen.press("l")
         await screen.until("[Esc, then y]")
         await screen.press("escape", "y")
@@ -135,7 +139,8 @@ async def test_leaving_goes_back_to_the_start_screen_unless_by_ctrl_c(keys, quit
 @pytest.mark.parametrize("keys", ["l", "?", "escape", "e e o"])
 @under_asyncio
 async def test_nothing_hides_a_new_deal(keys):
-    async with full_screen_of(session := FakeSession(GUEST)) as screen:
+    session = FakeSession(GUEST)
+    async with full_screen_of(session) as screen:
         await screen.press(*keys.split())
         await screen.show(session, SHUFFLING)
         assert screen.app.screen is screen.screen
@@ -144,7 +149,8 @@ async def test_nothing_hides_a_new_deal(keys):
 
 @under_asyncio
 async def test_a_deal_loses_neither_a_draft_of_the_rules_nor_a_line_of_chat():
-    async with full_screen_of(session := FakeSession(GUEST)) as screen:
+    session = FakeSession(GUEST)
+    async with full_screen_of(session) as screen:
         await screen.press("e", "e", "space")
         await screen.show(session, CHANGED)
         await screen.until(lambda: "The host has changed the rules" in screen.lines[0])
@@ -161,7 +167,8 @@ async def test_a_deal_loses_neither_a_draft_of_the_rules_nor_a_line_of_chat():
 @under_asyncio
 async def test_changed_rules_come_before_the_result_and_none_is_left_out_in_silence():
     over = replace(ended(TURN), news=())
-    async with full_screen_of(session := FakeSession(over)) as screen:
+    session = FakeSession(over)
+    async with full_screen_of(session) as screen:
         changed = {"must_accept": True, "next_rules": CHAOS, "news": CHANGED.news}
         await screen.show(session, replace(over, **changed))
         screen.matches("rules_changed")
@@ -171,7 +178,8 @@ async def test_changed_rules_come_before_the_result_and_none_is_left_out_in_sile
 
 @under_asyncio
 async def test_the_lobby_shows_every_power_or_says_that_there_is_more():
-    async with full_screen_of(session := FakeSession(LOBBY)) as screen:
+    session = FakeSession(LOBBY)
+    async with full_screen_of(session) as screen:
         for rules, seats in itertools.product(presets().values(), (1, 4, 8)):
             lobby = tuple(SeatInfo(name, name) for name in NAMES[:seats])
             await screen.show(session, replace(LOBBY, lobby=lobby, next_rules=rules))
@@ -215,7 +223,8 @@ async def test_the_host_sees_who_has_still_to_accept_a_change_and_what_enter_wil
     changed = replace(
         CHANGED, hosting=True, must_accept=False, lobby=(ann, replace(bo, ready=False))
     )
-    async with full_screen_of(session := FakeSession(LOBBY)) as screen:
+    session = FakeSession(LOBBY)
+    async with full_screen_of(session) as screen:
         await screen.show(session, changed)
         for words in ("not ready", "Waiting for Bo to be ready", "chaos, changed from classic"):
             assert words in screen.text
@@ -248,10 +257,58 @@ async def test_a_jump_that_loses_the_race_is_too_late(jumper):
     waiting = replace(WAITING, rules=preset("riot"))
     events = (Played(1, ("KS",), "hand"),)
     events = events if jumper is None else (JumpedIn(jumper), Played(jumper, ("7D",), "hand"))
-    async with full_screen_of(session := FakeSession(waiting)) as screen:
+    session = FakeSession(waiting)
+    async with full_screen_of(session) as screen:
         await screen.press("tab")
         await screen.until("nothing to jump in with")
         await screen.show(session, replace(waiting, jumps=(Jump(("7D",)),)))
         await screen.press("tab")
         await screen.show(session, replace(waiting, news=(Happened(events),)))
         assert ("Too late" in screen.text) == (jumper != 0)
+
+
+@under_asyncio
+async def test_composed_text_is_sent_as_it_was_typed():
+    composed = "Zoe\u0308 李雷\u3000می\u200cروم 👩\u200d🚀"
+    session = FakeSession(LOBBY)
+    async with full_screen_of(session) as screen:
+        await screen.press("c", *composed, "enter")
+        assert await screen.heard(session) == [commands.Say(composed)]
+
+
+@pytest.mark.parametrize(
+    ("keys", "asked"),
+    [("u enter", []), ("u y", [commands.GiveUp()]), ("ctrl+c g", [commands.GiveUp()])],
+)
+@under_asyncio
+async def test_giving_up_is_asked_about_first(keys, asked):
+    session = FakeSession(replace(TURN, can_give_up=True))
+    async with full_screen_of(session) as screen:
+        await screen.press(*keys.split())
+        assert await screen.heard(session) == asked
+
+
+@pytest.mark.parametrize("join_command", [None, TURN.join_command])
+@under_asyncio
+async def test_only_the_choice_that_keeps_the_game_promises_a_resume(join_command):
+    async with full_screen_of(FakeSession(replace(TURN, join_command=join_command))) as screen:
+        await screen.press("ctrl+c")
+        [promise] = [line for line in screen.lines if "Resume" in line]
+        assert " k  " in promise
+
+
+@pytest.mark.parametrize("ascii", [False, True])
+@pytest.mark.parametrize(
+    ("snapshot", "words"),
+    [
+        (replace(GUEST, can_host_alone=True), "[m]"),
+        (replace(LOBBY, newcomer="W" * 24), "W" * 24),
+        (replace(LOBBY, waiting=Waiting("merge", ("Cy",), 0)), "Waiting for Cy"),
+    ],
+)
+@under_asyncio
+async def test_the_lobby_says_what_it_asks_or_awaits_and_hides_no_seat(snapshot, words, ascii):
+    async with full_screen_of(FakeSession(snapshot), ascii=ascii) as screen:
+        assert words in screen.text
+        assert "Friends join with" in screen.text
+        assert "Seats: 3 of 8" in screen.text

@@ -143,7 +143,8 @@ async def test_hostile_names_keep_the_lobby_and_the_result_in_shape_at_any_size(
 async def test_a_still_screen_runs_no_timer_and_a_countdown_does(monkeypatch):
     frames = []
     monkeypatch.setattr(SessionScreen, "_next_frame", lambda screen: frames.append(1))
-    async with full_screen_of(session := FakeSession(WAITING)) as screen:
+    session = FakeSession(WAITING)
+    async with full_screen_of(session) as screen:
         await asyncio.sleep(0.3)
         assert not frames
         await screen.show(session, replace(TURN, move_by=time.monotonic() + 99, news=()))
@@ -173,7 +174,8 @@ async def test_hostile_names_keep_every_dialog_in_shape(ascii):
 
 @under_asyncio
 async def test_markup_in_names_and_chat_stays_text():
-    async with full_screen_of(session := FakeSession(CROWDED)) as screen:
+    session = FakeSession(CROWDED)
+    async with full_screen_of(session) as screen:
         assert "<[bold]x> [red]hi[/]" in screen.text
         await screen.press("l")
         assert "│  <[bold]x> [red]hi[/]" in screen.text

@@ -20,8 +20,8 @@ from shithead_lan.ui.common.session_handle import SessionHandle
 from shithead_lan.ui.common.situation import between_games, in_game, only_bots_are_left
 from shithead_lan.ui.common.terminal import RunSession
 from shithead_lan.ui.common.wording.narrator import StyledText
-from shithead_lan.ui.common.wording.result_text import match_progress
-from shithead_lan.ui.common.wording.status_text import FAIR_DEAL
+from shithead_lan.ui.common.wording.result_text import match_progress, tell_result
+from shithead_lan.ui.common.wording.status_text import FAIR_DEAL, notices
 from shithead_lan.ui.tui.app import Warned
 from shithead_lan.ui.tui.base.canvas_view import table_app
 from shithead_lan.ui.tui.base.dialogs import ChoiceDialog, InputDialog, TextDialog
@@ -98,6 +98,18 @@ class SessionScreen(BaseScreen[None]):
     def stop(self) -> None:
         self.quits = True
         self._step_away()
+
+    def scrollback(self) -> list[str]:
+        """What stays in the terminal: the result of the game just played, and why it closed."""
+        ending = self.last_ending
+        result = tell_result(ending, ending.result) if ending and ending.result else []
+        return [*result, *self.why_it_closed()]
+
+    def why_it_closed(self) -> list[str]:
+        """The table's last notices, if it closed by itself."""
+        if self.handle.leaving or self.thread.error:
+            return []
+        return [told.text for told in notices(self.handle.snapshot)]
 
     def _step_away(self) -> None:
         """End with no goodbye, so that the game can be resumed."""

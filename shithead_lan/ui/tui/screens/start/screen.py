@@ -11,22 +11,17 @@ from textual.containers import Vertical
 from shithead_lan import limits
 from shithead_lan.game.rules.model import Rules
 from shithead_lan.store.identity import remember_name
-from shithead_lan.store.scores import read_scores
 from shithead_lan.store.tables import resumable
 from shithead_lan.text import tidy
-from shithead_lan.ui.common.wording.score_text import score_lines
 from shithead_lan.ui.tui.app import Warned
 from shithead_lan.ui.tui.base.canvas_view import CanvasView, table_app
 from shithead_lan.ui.tui.base.dialogs import ChoiceDialog, InputDialog, TextDialog
 from shithead_lan.ui.tui.base.menu import Menu, Row
 from shithead_lan.ui.tui.base.screen import BaseScreen
 from shithead_lan.ui.tui.base.text import Lines
-from shithead_lan.ui.tui.screens.editor.screen import RulesEditor
-from shithead_lan.ui.tui.screens.help import help_dialog
 from shithead_lan.ui.tui.screens.rules_menu import editor_row, rule_set_rows
 from shithead_lan.ui.tui.screens.settings import display_rows
 from shithead_lan.ui.tui.screens.start.forms import Forms
-from shithead_lan.ui.tui.screens.start.past_games import PastGamesScreen
 from shithead_lan.ui.tui.state.choice import Choice, Join, OpenTable, Resume, TableSearch
 from shithead_lan.ui.tui.state.data_folder import DataFolder
 from shithead_lan.ui.tui.widgets.banner import paint_banner
@@ -36,7 +31,11 @@ _NO_TABLES = "None yet. If a friend's is missing, run: shithead-lan doctor"
 
 
 class StartScreen(BaseScreen[None]):
-    """Closes with a `choice`, or with none to quit. `news` says how the last choice ended."""
+    """Closes with a `choice`, or with none to quit. `news` says how the last choice ended.
+
+    `drawn` is called after the first frame. So that it comes soon, what only an action needs is
+    imported by that action.
+    """
 
     DEFAULT_CSS = """
     StartScreen { align: center middle; }
@@ -53,10 +52,13 @@ class StartScreen(BaseScreen[None]):
         Binding("q", "close", show=False, tooltip="Quit"),
     ]
 
-    def __init__(self, news: Sequence[str] = ()) -> None:
+    def __init__(
+        self, news: Sequence[str] = (), drawn: Callable[[], object] = lambda: None
+    ) -> None:
         super().__init__()
         self.choice: Choice | None = None
         self._first_news = news
+        self._drawn = drawn
         self._news = Lines(id="news")
         self._unfinished = ""
         self._search = TableSearch("Looking for tables")
@@ -85,6 +87,7 @@ class StartScreen(BaseScreen[None]):
         self.set_focus(self._menu)
         for text in self._first_news:
             self._tell(text)
+        self.call_after_refresh(self._drawn)
 
     def on_woken(self) -> None:
         self._menu.reload()
@@ -102,6 +105,8 @@ class StartScreen(BaseScreen[None]):
             self._join_listed(table, watch=True)
 
     def action_help(self) -> None:
+        from shithead_lan.ui.tui.screens.help import help_dialog
+
         self.show(help_dialog(self._forms.rules))
 
     def action_home(self) -> None:
@@ -177,6 +182,8 @@ class StartScreen(BaseScreen[None]):
         self.show(InputDialog("Your name", limits.NAME_CHARACTERS, rename, self._forms.name))
 
     def _show_rules(self) -> None:
+        from shithead_lan.ui.tui.screens.editor.screen import RulesEditor
+
         rules = self._forms.rules
         edit = partial(self.app.push_screen, RulesEditor(rules, DataFolder()), self._use_rules)
         rows = [
@@ -193,9 +200,14 @@ class StartScreen(BaseScreen[None]):
         self._menu.reload()
 
     def _show_scores(self) -> None:
+        from shithead_lan.store.scores import read_scores
+        from shithead_lan.ui.common.wording.score_text import score_lines
+
         self.show(TextDialog("Scores", [*score_lines(read_scores(table_app(self).warn))]))
 
     def _show_past_games(self) -> None:
+        from shithead_lan.ui.tui.screens.start.past_games import PastGamesScreen
+
         self.show(PastGamesScreen())
 
     def _show_options(self) -> None:
