@@ -95,7 +95,8 @@ def _keyframes(name, frames, starts):
 
     shown = [frame for frame in frames if frame - 1 not in frames]
     hidden = [frame + 1 for frame in frames if frame + 1 not in frames]
+    at_first = ";visibility:visible" if 0 in frames else ""
     return (
-        f".{name}{{animation-name:{name}{';visibility:visible' if 0 in frames else ''}}}@keyframes {name}"
+        f".{name}{{animation-name:{name}{at_first}}}@keyframes {name}"
         f"{{{moments(shown)}{{visibility:visible}}{moments(hidden)}{{visibility:hidden}}}}"
     )

@@ -2,8 +2,8 @@
 
 import pytest
 
-from shithead_lan.store.identity import remember_name
 from shithead_lan.store.preferences import Preferences, read_preferences
+from shithead_lan.store.profile import remember_name
 from shithead_lan.store.rules_files import load_rules, preset
 from shithead_lan.store.scores import read_scores
 from shithead_lan.ui.tui.screens.start.screen import StartScreen

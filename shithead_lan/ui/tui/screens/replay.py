@@ -10,7 +10,7 @@ from shithead_lan.game.cards import Card
 from shithead_lan.game.position import Position
 from shithead_lan.game.replay import Replay
 from shithead_lan.game.rules.rulebook import rulebook_for
-from shithead_lan.store.identity import last_name
+from shithead_lan.store.profile import last_name
 from shithead_lan.ui.common.wording.replay_text import (
     UNKNOWN,
     has_unknown_cards,

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from shithead_lan.game.cards import MOST_SEATS
 from shithead_lan.game.rules.model import Rules
 from shithead_lan.players.builtin.levels import LADDER
-from shithead_lan.store.identity import last_name
+from shithead_lan.store.profile import last_name
 from shithead_lan.store.saved_rules import last_rules, remember_rules
 from shithead_lan.text import counted
 from shithead_lan.ui.common.next_level import suggested_level, suggestion

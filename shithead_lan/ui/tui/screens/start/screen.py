@@ -10,7 +10,7 @@ from textual.containers import Vertical
 
 from shithead_lan import limits
 from shithead_lan.game.rules.model import Rules
-from shithead_lan.store.identity import remember_name
+from shithead_lan.store.profile import remember_name
 from shithead_lan.store.tables import resumable
 from shithead_lan.text import tidy
 from shithead_lan.ui.tui.app import Warned
