@@ -24,17 +24,21 @@ class SessionHandle:
         self.snapshot = Snapshot(stage="searching")
         self.leaving = False
         # Raised once the session has returned, if it was cut short for a reason worth telling.
-        self.complaint: Failure | None = None
+        self.failure: Failure | None = None
         self._run_session = run_session
         self._show = show
         self._scope = trio.CancelScope()
         self._send, self._commands = trio.open_memory_channel[Command](MOST_COMMANDS_WAITING)
 
+    @property
+    def complaint(self) -> Failure | None:
+        return self.failure
+
     async def run(self) -> None:
         with self._scope:
             await self._run_session(self._see, self._commands)
-        if self.complaint:
-            raise self.complaint
+        if self.failure:
+            raise self.failure
 
     def send(self, command: Command) -> None:
         if isinstance(command, LeaveTable) and not self.leaving:
@@ -46,7 +50,7 @@ class SessionHandle:
     def terminate(self) -> None:
         """Stop with no goodbye, so that the seat is held and the game can be resumed."""
         if in_game(self.snapshot) and not self.leaving:
-            self.complaint = Stopped("Stopped in mid-game. Go back to it with: shithead-lan resume")
+            self.failure = Stopped("Stopped in mid-game. Go back to it with: shithead-lan resume")
         self._scope.cancel()
 
     def _see(self, snapshot: Snapshot) -> None:

@@ -117,7 +117,7 @@ class _Driver:
         if self._session.leaving:
             return
         if in_game(self._session.snapshot):
-            self._session.complaint = Failure(f"{cause}, so you left the game before its end.")
+            self._session.failure = Failure(f"{cause}, so you left the game before its end.")
         else:
             self._frontend.say(f"{cause}, so you are leaving.")
         self._session.send(LeaveTable())
@@ -138,7 +138,7 @@ class _Driver:
         await self._until(lambda: self._session.snapshot.stage != "searching")
         await self._until(lambda: not self._is_starting())
         if _must_start_by_hand(self._session.snapshot):
-            self._session.complaint = Failure(_NOBODY_TO_START)
+            self._session.failure = Failure(_NOBODY_TO_START)
             self._session.send(LeaveTable())
 
     async def _read_terminal(self, source: Input) -> None:
