@@ -1,17 +1,26 @@
-/* A Shithead bot to copy. Try it with: cc -o starter starter.c && shithead-lan bot check ./starter
+/* A Shithead bot to change. Try it with: shithead-lan bot check FILE-OR-FOLDER
  *
  * JSON is read where it lies: a value is a pointer to its first character. That is enough because
  * messages come with no space between their parts. */
 #include <stdio.h>
 #include <string.h>
 
+/* The quote that closes a string. */
+static const char *closing_quote(const char *at) {
+    for (at++; *at != '"'; at++)
+        if (*at == '\\') at++;
+    return at;
+}
+
 /* Just past the end of a value. */
 static const char *end_of(const char *at) {
     for (int depth = 0; *at && (depth || !strchr(",:]}", *at)); at++) {
         if (*at == '"')
-            for (at++; *at != '"'; at++) at += *at == '\\';
-        else
-            depth += (*at == '[' || *at == '{') - (*at == ']' || *at == '}');
+            at = closing_quote(at);
+        else if (*at == '[' || *at == '{')
+            depth++;
+        else if (*at == ']' || *at == '}')
+            depth--;
     }
     return at;
 }
@@ -34,18 +43,24 @@ static const char *get(const char *object, const char *key) {
     return NULL;
 }
 
-/* The first character of a play's rank: '1' for a 10. It is 0 for any other move. */
-static char rank(const char *move) {
-    return is(get(move, "do"), "play") ? get(move, "cards")[2] : 0;
+/* How many cards a play lays. It is 0 for any other move. */
+static int cards_played(const char *move) {
+    if (!is(get(move, "do"), "play")) return 0;
+    int count = 0;
+    for (const char *card = get(move, "cards") + 1; card; card = next(card)) count++;
+    return count;
 }
 
-/* Plays come first, from the lowest rank and the fewest cards. Lay all of that lowest rank. */
 static const char *choose(const char *turn) {
-    const char *move = get(turn, "legal") + 1;
-    int preparing = is(get(move, "do"), "prepare");
-    while (next(move) && (preparing || (rank(move) && rank(next(move)) == rank(move))))
-        move = next(move);
-    return move;
+    const char *best = get(turn, "legal") + 1;
+    if (is(get(best, "do"), "prepare")) {
+        /* The last choice lays the highest cards face up. */
+        while (next(best)) best = next(best);
+        return best;
+    }
+    /* Plays come first, from the lowest rank and the fewest cards. Lay all of that lowest rank. */
+    while (next(best) && cards_played(next(best)) > cards_played(best)) best = next(best);
+    return best;
 }
 
 int main(void) {
@@ -54,7 +69,8 @@ int main(void) {
         if (is(get(line, "type"), "hello")) {
             puts("{\"type\":\"hello\",\"protocol\":1,\"name\":\"starter-c\"}");
         } else if (is(get(line, "type"), "turn")) {
-            const char *id = get(line, "id"), *move = choose(line);
+            const char *id = get(line, "id");
+            const char *move = choose(line);
             printf("{\"type\":\"move\",\"id\":%.*s,\"move\":%.*s}\n", (int)(end_of(id) - id), id,
                    (int)(end_of(move) - move), move);
         }

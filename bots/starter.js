@@ -1,11 +1,15 @@
-// A Shithead bot to copy. Try it with: shithead-lan bot check "node starter.js"
+// A Shithead bot to change. Try it with: shithead-lan bot check FILE-OR-FOLDER
 const readline = require("node:readline");
 
 function choose({ legal }) {
-  if (legal[0].do !== "play") return legal[0].do === "prepare" ? legal.at(-1) : legal[0];
+  if (legal[0].do === "prepare") return legal.at(-1); // The highest cards go face up.
   // Plays come first, from the lowest rank and the fewest cards. Lay all of that lowest rank.
-  const rank = (move) => move.cards[0].slice(0, -1);
-  return legal.filter((move) => move.do === "play" && rank(move) === rank(legal[0])).at(-1);
+  let best = legal[0];
+  for (const move of legal.slice(1)) {
+    if (move.do !== "play" || move.cards.length <= best.cards.length) break;
+    best = move;
+  }
+  return best;
 }
 
 readline.createInterface({ input: process.stdin }).on("line", (line) => {

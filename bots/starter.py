@@ -1,15 +1,19 @@
-# A Shithead bot to copy. Try it with: shithead-lan bot check "python starter.py"
+# A Shithead bot to change. Try it with: shithead-lan bot check FILE-OR-FOLDER
 import json
 import sys
 
 
 def choose(turn):
     legal = turn["legal"]
-    if legal[0]["do"] != "play":
-        return legal[-1] if legal[0]["do"] == "prepare" else legal[0]
+    if legal[0]["do"] == "prepare":
+        return legal[-1]  # The highest cards go face up.
     # Plays come first, from the lowest rank and the fewest cards. Lay all of that lowest rank.
-    rank = legal[0]["cards"][0][:-1]
-    return [move for move in legal if move["do"] == "play" and move["cards"][0][:-1] == rank][-1]
+    best = legal[0]
+    for move in legal[1:]:
+        if move["do"] != "play" or len(move["cards"]) <= len(best["cards"]):
+            break
+        best = move
+    return best
 
 
 for line in sys.stdin:

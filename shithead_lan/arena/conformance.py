@@ -3,22 +3,33 @@
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
-from random import Random
 from typing import Literal, TypeAlias
 
 import msgspec
 
-from shithead_lan.arena.match import Deal, Match, numbered, shuffled_deal
-from shithead_lan.game.moves import Blind, Chance, Jump, Move, Nominate, PickUp, Play, Prepare
+from shithead_lan.arena.deals import Deal, seeded_deal
+from shithead_lan.arena.play import PlayedGame, play_game, seat_names
+from shithead_lan.game.moves import (
+    Blind,
+    Chance,
+    HighOrLow,
+    Jump,
+    Move,
+    Nominate,
+    PickUp,
+    Play,
+    Prepare,
+)
 from shithead_lan.game.position import Ending
 from shithead_lan.game.referee import Referee
 from shithead_lan.game.rules.model import Rules
 from shithead_lan.game.view import View
-from shithead_lan.players.base import Fault, Faulted, Hear, Observe, Strategy, Warn, carry_on
+from shithead_lan.players.base import Fault, Faulted, Hear, Observe, Strategy, Warn
 from shithead_lan.players.builtin.baseline import Greedy, RandomBot
 from shithead_lan.players.external.client import ExternalBot
+from shithead_lan.players.external.limits import LOAD_SECONDS
 from shithead_lan.players.external.messages import Error
-from shithead_lan.players.registry import launch, make_player
+from shithead_lan.players.registry import greet, make_player, ready_bot
 from shithead_lan.store.rules_files import load_rules, presets
 
 Decision: TypeAlias = Literal[
@@ -36,6 +47,7 @@ Decision: TypeAlias = Literal[
     "name_rank",
     "jump_in",
     "throw_in",
+    "high_or_low",
 ]
 
 # A bot's own choices decide what it meets, so one that always picks up may never flip a card.
@@ -52,9 +64,11 @@ _LOUD = (
     "starter_card=true",
     "hand_with_face_up=true",
     "jokers=true",
-    "powers.X=any_rank",
+    "powers.X=any_rank,not_wild",
     "powers.A=threat,parry",
     "powers.5=again",
+    "powers.7=high_or_low",
+    "must_beat=true",
 )
 _RIVALS = ("Ann", "Zoë 🃏", 'Bo "legal":[{', "李雷", "Eve")
 
@@ -79,12 +93,15 @@ class Verdict(msgspec.Struct, frozen=True, tag="check", tag_field="type"):
 
 
 def check_bot(
-    bot: str, seconds: float, log: Path | None, warn: Warn
+    bot: str, seconds: float, log: Path | None, warn: Warn, load_seconds: float = LOAD_SECONDS
 ) -> Generator[Stage | Verdict, None, None]:
     """Stops early once a kind of fault has been seen twice: one cause is likely behind both."""
     faults: list[str] = []
-    with closing(make_player(bot, log, warn, carry_on)) as player:
-        for stage in _stages(bot, player, seconds):
+    with (
+        ready_bot(bot) as ready,
+        closing(make_player(ready, log, warn, load_seconds=load_seconds)) as player,
+    ):
+        for stage in _stages(player, seconds):
             yield stage
             if stage.fault:
                 faults.append(stage.fault.fault)
@@ -95,9 +112,9 @@ def check_bot(
     yield Verdict(player.name, not faults, len(faults))
 
 
-def _stages(bot: str, player: Strategy, seconds: float) -> Iterator[Stage]:
+def _stages(player: Strategy, seconds: float) -> Iterator[Stage]:
     try:
-        launch(bot, player)
+        greet(player)
     except Faulted as faulted:
         yield Stage("hello", fault=faulted.fault)
         return
@@ -127,37 +144,37 @@ class _Examiner(Strategy):
 
     def __init__(self, player: Strategy, seconds: float) -> None:
         super().__init__()
-        self._player, self._seconds = player, seconds
+        self._player = player
+        self._seconds = seconds
         self._game = 0
         self.has_faulted = False
 
     def examine(self, rules: Rules, seats: Sequence[int], most_games: int = _MOST_GAMES) -> Stage:
         self._met: set[Decision] = set()
-        dice = Random(rules.name)
         times: list[float] = []
         for games in range(1, most_games + 1):
             referee = Referee(rules.for_game(games))
-            deal = shuffled_deal(dice, seats[(games - 1) % len(seats)], rules)
+            deal = seeded_deal(rules, seats[(games - 1) % len(seats)], rules.name, games)
             seat = games % len(deal.seeds)
-            match = self._play(referee, deal, seat)
-            times += match.thinking[seat]
-            fault = match.faults.get(seat)
+            played = self._play(referee, deal, seat)
+            times += played.thinking[seat]
+            fault = played.faults.get(seat)
             if fault or self._met >= decisions_under(referee, self.takes_jumps):
                 break
         self.has_faulted |= fault is not None
         slowest = round(1000 * max(times, default=0.0), 1)
         return Stage(rules.name, games, len(times), slowest, tuple(sorted(self._met)), fault)
 
-    def _play(self, referee: Referee, deal: Deal, seat: int) -> Match:
+    def _play(self, referee: Referee, deal: Deal, seat: int) -> PlayedGame:
         self._game += 1
         rivals = len(deal.seeds) - 1
         players: list[Strategy] = [Greedy() if i % 2 else RandomBot() for i in range(rivals)]
         names = list(_RIVALS[:rivals])
         players.insert(seat, self)
         names.insert(seat, self._player.name)
-        match = Match(referee, players, deal, self._seconds)
-        match.play(self._game, numbered(names))
-        return match
+        return play_game(
+            referee, players, deal, self._seconds, number=self._game, names=seat_names(names)
+        )
 
     def greet(self) -> None:
         self._player.greet()
@@ -178,10 +195,11 @@ class _Examiner(Strategy):
 
 
 def decisions_under(referee: Referee, takes_jumps: bool = False) -> set[Decision]:
-    rules, cards_with = referee.rules, referee.book.cards_with
+    rules = referee.rules
+    cards_with = referee.book.cards_with
     arises: dict[Decision, object] = {
         "prepare": rules.table_cards,
-        "opening": rules.opener == "called",
+        "opening": rules.opener in ("called", "race"),
         "hand": True,
         "face_up": rules.table_cards,
         "blind": rules.table_cards,
@@ -194,6 +212,7 @@ def decisions_under(referee: Referee, takes_jumps: bool = False) -> set[Decision
         "name_rank": cards_with("any_rank"),
         "jump_in": takes_jumps and rules.jump_in,
         "throw_in": takes_jumps and rules.throw_in,
+        "high_or_low": cards_with("high_or_low"),
     }
     return {decision for decision, does in arises.items() if does}
 
@@ -209,6 +228,8 @@ def _decisions_in(view: View, legal: Sequence[Move]) -> Iterator[Decision]:
                 yield "prepare"
             case Nominate():
                 yield "nominate"
+            case HighOrLow():
+                yield "high_or_low"
             case Jump():
                 yield "throw_in" if view.phase == "throw_in" else "jump_in"
             case Play(rank=str()):

@@ -70,7 +70,8 @@ def sprt(first: int, second: int) -> Sprt:
     """
     mixture = _log_beta(_SPREAD + first, _SPREAD + second) - _log_beta(_SPREAD, _SPREAD)
     llr = mixture + (first + second) * log(2)
-    better = int(second > first) if llr >= _LLR_BOUND else None
+    leader = 1 if second > first else 0
+    better = leader if llr >= _LLR_BOUND else None
     return Sprt(better, (first, second), round(llr, 3), round(_LLR_BOUND, 3))
 
 

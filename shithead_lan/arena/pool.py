@@ -33,7 +33,9 @@ class Job(Generic[News]):
     """What a task may use, in whichever process it runs: `report`, the bot `log`, `checkpoint`."""
 
     def __init__(self, report: Callable[[News], None], log: LogTarget | None, stop: Event) -> None:
-        self.report, self.log, self._stop = report, log, stop
+        self.report = report
+        self.log = log
+        self._stop = stop
 
     def checkpoint(self) -> None:
         """Abandon the task here if the pool has been told to stop."""
@@ -45,7 +47,8 @@ class Pool:
     """Runs tasks in up to `jobs` processes, or with one job in this one. Made by `open_pool`."""
 
     def __init__(self, jobs: int, log: LogFile | None) -> None:
-        self.jobs, self._log = jobs, log
+        self.jobs = jobs
+        self._log = log
         self.stop = Event()
 
     def run(
@@ -60,7 +63,8 @@ class Pool:
         """
         if self.stop.is_set():
             return
-        if (jobs := min(self.jobs, len(tasks))) > 1:
+        jobs = min(self.jobs, len(tasks))
+        if jobs > 1:
             with _workers(work, jobs, self._log is not None) as pipes:
                 self._dispatch(pipes, deque(tasks), report)
             return
@@ -154,10 +158,11 @@ def _receive(pipe: Any) -> Any:
 
 
 def _serve(work: Callable[..., None], pipe: Any, logs: bool, safe_path: str | None) -> None:
-    """A worker's life: do each task that comes down the pipe, until None comes or it closes."""
+    """Do each task that comes down the pipe, until None comes or it closes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _set_safe_path(safe_path)
-    stop, sending = Event(), Lock()
+    stop = Event()
+    sending = Lock()
     tasks: SimpleQueue[object] = SimpleQueue()
 
     def listen() -> None:

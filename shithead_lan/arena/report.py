@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from shithead_lan.arena.match import numbered
+from shithead_lan.arena.play import seat_names
 from shithead_lan.arena.stats import GameResult, Standing, Standings
 from shithead_lan.arena.worker import ArenaConfig
 from shithead_lan.text import counted, listed
@@ -48,7 +48,7 @@ def report_lines(standings: Standings, config: ArenaConfig) -> Iterator[str]:
         f"{standings.moves:,} moves in {standings.seconds:.1f} s, "
         f"{counted(standings.stalemates, 'stalemate')}\n"
     )
-    names = numbered([bot.name for bot in standings.bots])
+    names = seat_names([bot.name for bot in standings.bots])
     ranked = sorted(zip(names, standings.bots, strict=True), key=lambda r: (r[1].last, -r[1].first))
     rows = [
         [
@@ -64,13 +64,15 @@ def report_lines(standings: Standings, config: ArenaConfig) -> Iterator[str]:
         ["bot", "first (95%)", "last (95%)", "ms a move", "faults"], rows, "lllrl"
     )
     yield from _ending_lines(standings, ranked)
-    if test := standings.sprt:
+    test = standings.sprt
+    if test:
         deals = f"{max(test.sweeps)} deals to {min(test.sweeps)}"
         if test.better is not None:
             yield f"\n{names[test.better]} is better: it won both games of {deals}."
         elif not standings.interrupted:
             yield "\nNeither bot was shown to be better. More --games may tell them apart."
-    if folders := [str(folder) for folder in (config.save_all, config.save_lost) if folder]:
+    folders = [str(folder) for folder in (config.save_all, config.save_lost) if folder]
+    if folders:
         saved = counted(standings.saved, "game" if config.save_all else "lost game")
         yield f"\nSaved {saved} in {listed(folders)}."
         if standings.saved:

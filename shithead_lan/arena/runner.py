@@ -2,14 +2,16 @@
 
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from functools import partial
 from threading import Event
 
-from shithead_lan.arena.match import numbered
+from shithead_lan.arena.play import seat_names
 from shithead_lan.arena.pool import open_pool
 from shithead_lan.arena.stats import GameResult, Standings, Tally
 from shithead_lan.arena.worker import ArenaConfig, BotWarning, DealResult, News, play_deals
 from shithead_lan.players.base import Warn
+from shithead_lan.players.registry import ready_bot
 from shithead_lan.store.arena_games import make_folder, save_game
 
 # Is given each game and the bots' names, in the order of the games.
@@ -28,10 +30,12 @@ def run_arena(
     for option, folder in (("--save-lost", config.save_lost), ("--save-all", config.save_all)):
         if folder:
             make_folder(folder, option)
-    with open_pool(jobs, config.log, warn) as pool:
+    with ExitStack() as stack:
+        bots = [stack.enter_context(ready_bot(bot)) for bot in config.bots]
+        pool = stack.enter_context(open_pool(jobs, config.log, warn))
         counter = _Counter(config, pool.stop, warn, progress, watch)
         shares = [config.deals[job::jobs] for job in range(min(jobs, len(config.deals)))]
-        pool.run(partial(play_deals, config), shares, counter.hear)
+        pool.run(partial(play_deals, config, bots), shares, counter.hear)
         counter.count_the_rest()
     tally = counter.tally
     return Standings(
@@ -60,8 +64,11 @@ class _Counter:
         progress: Callable[[int], None],
         watch: Watch | None,
     ) -> None:
-        self._config, self._stop = config, stop
-        self._warn, self._progress, self._watch = warn, progress, watch
+        self._config = config
+        self._stop = stop
+        self._warn = warn
+        self._progress = progress
+        self._watch = watch
         self.tally = Tally(len(config.bots))
         self.names = [""] * len(config.bots)
         self.saved = 0
@@ -96,12 +103,13 @@ class _Counter:
             return
         self.tally.add_deal(deal.games, deal.timings)
         for result in deal.games:
-            if file := deal.files.get(result.game):
+            file = deal.files.get(result.game)
+            if file:
                 for folder in self._config.folders_for(result):
                     save_game(folder, f"seed-{self._config.seed}-game-{result.game}", file)
                 self.saved += 1
             if self._watch:
-                self._watch(result, numbered(self.names))
+                self._watch(result, seat_names(self.names))
         if self._config.sprt and self.tally.sprt().better is not None:
             self.is_decided = True
             self._stop.set()

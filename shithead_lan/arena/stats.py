@@ -17,7 +17,8 @@ ENDINGS: tuple[Ending, ...] = ("played_out", "stalemate", "walkover")
 class GameResult(msgspec.Struct, frozen=True, tag="game", tag_field="type"):
     """A line of `arena --each --json`. Bots are given by their place in the arguments, from 0.
 
-    `seating` is by seat, `ranking` is best first, and `faults` is by bot.
+    `seating` is by seat, `ranking` is best first, and `faults` is by bot. `first` and `last`
+    are what is counted: a stalemate is a last place for every bot that is still in.
     """
 
     game: int
@@ -26,6 +27,8 @@ class GameResult(msgspec.Struct, frozen=True, tag="game", tag_field="type"):
     ending: Ending
     moves: int
     faults: dict[int, FaultKind]
+    first: int | None
+    last: tuple[int, ...]
 
 
 class Places(msgspec.Struct, frozen=True):
@@ -129,11 +132,14 @@ class Tally:
     def add_deal(self, games: Sequence[GameResult], timings: Sequence[Timing]) -> None:
         for game in games:
             self.endings[game.ending] += 1
-            self.bots[game.ranking[0]].first_by_ending[game.ending] += 1
-            self.bots[game.ranking[-1]].last_by_ending[game.ending] += 1
+            if game.first is not None:
+                self.bots[game.first].first_by_ending[game.ending] += 1
+            for number in game.last:
+                self.bots[number].last_by_ending[game.ending] += 1
             for number, fault in game.faults.items():
                 self.bots[number].faults[fault] += 1
-        firsts, lasts = [game.ranking[0] for game in games], [game.ranking[-1] for game in games]
+        firsts = [game.first for game in games]
+        lasts = [number for game in games for number in game.last]
         for number, (bot, timing) in enumerate(zip(self.bots, timings, strict=True)):
             bot.first[firsts.count(number), len(games)] += 1
             bot.last[lasts.count(number), len(games)] += 1

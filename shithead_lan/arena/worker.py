@@ -1,21 +1,23 @@
 """One job's share of an arena. A deal depends only on the seed and its number, not on the job."""
 
 import time
-from contextlib import ExitStack
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
-from random import Random
 from typing import TypeAlias
 
 import msgspec
 
-from shithead_lan.arena.match import Deal, Match, numbered, shuffled_deal
+from shithead_lan.arena.deals import Deal, seeded_deal, seeded_rng
+from shithead_lan.arena.play import play_game, seat_names
 from shithead_lan.arena.pool import Job
 from shithead_lan.arena.stats import GameResult, Timing
 from shithead_lan.game.referee import Referee
 from shithead_lan.game.rules.model import Rules
 from shithead_lan.players.base import Strategy
-from shithead_lan.players.registry import insist_on_hello, make_player, what_happened
+from shithead_lan.players.external.limits import LOAD_SECONDS
+from shithead_lan.players.registry import ReadyBot, greet_or_fail, make_player, what_happened
 
 _REPORT_SECONDS = 0.2
 
@@ -40,6 +42,7 @@ class ArenaConfig(msgspec.Struct, frozen=True):
     save_all: Path | None = None
     sprt: bool = False
     only_game: int | None = None
+    load_seconds: float = LOAD_SECONDS
 
     @property
     def game_numbers(self) -> range:
@@ -47,12 +50,13 @@ class ArenaConfig(msgspec.Struct, frozen=True):
 
     @property
     def deals(self) -> range:
-        games, seats = self.game_numbers, len(self.bots)
+        games = self.game_numbers
+        seats = len(self.bots)
         return range((games[0] - 1) // seats, (games[-1] - 1) // seats + 1)
 
     def folders_for(self, result: GameResult) -> set[Path]:
         """Where this game is to be saved."""
-        lost = self.save_lost if result.ranking[-1] == 0 else None
+        lost = self.save_lost if 0 in result.last else None
         return {folder for folder in (self.save_all, lost) if folder}
 
 
@@ -83,19 +87,10 @@ class BotWarning(msgspec.Struct, frozen=True):
 News: TypeAlias = Batch | BotWarning
 
 
-def play_deals(config: ArenaConfig, deals: range, job: Job[News]) -> None:
+def play_deals(config: ArenaConfig, bots: Sequence[ReadyBot], deals: range, job: Job[News]) -> None:
     """Play these deals, reporting a few times a second. Only whole deals count."""
-
-    def warn(bot: int, text: str) -> None:
-        job.report(BotWarning(bot, "warning", text))
-
     with ExitStack() as stack:
-        players = []
-        for number, bot in enumerate(config.bots):
-            players.append(make_player(bot, job.log, partial(warn, number), job.checkpoint))
-            stack.callback(players[-1].close)
-            insist_on_hello(bot, players[-1])
-        worker = _Worker(config, players, job)
+        worker = _Worker(config, bots, job, stack)
         stack.callback(worker.report)
         for deal in deals:
             job.checkpoint()
@@ -103,52 +98,90 @@ def play_deals(config: ArenaConfig, deals: range, job: Job[News]) -> None:
 
 
 class _Worker:
-    def __init__(self, config: ArenaConfig, players: list[Strategy], job: Job[News]) -> None:
-        self._config, self._players, self._job = config, players, job
-        self._names = numbered([player.name for player in players])
+    """Plays each deal once for each bot, with the bots moved one seat round each time.
+
+    A program that met a deal twice would know its hidden cards. So each of a deal's games is
+    played by another copy of the bots.
+    """
+
+    def __init__(
+        self, config: ArenaConfig, bots: Sequence[ReadyBot], job: Job[News], stack: ExitStack
+    ) -> None:
+        self._config = config
+        self._bots = bots
+        self._job = job
+        self._stack = stack
+        self._copies = {0: self._start_players()}
+        self._names = seat_names([player.name for player in self._copies[0]])
         # Hands may pass left in one deal and right in the next.
         self._referees = [Referee(config.rules.for_game(number)) for number in (1, 2)]
         self._unreported: list[DealResult] = []
         self._report_at = time.monotonic() + _REPORT_SECONDS
 
     def play_deal(self, number: int) -> None:
-        """The same cards once for each bot, with the bots moved one seat round each time."""
-        config, seats = self._config, len(self._players)
-        dice = Random(f"{config.seed}/{number}")
-        deal = shuffled_deal(dice, seats, config.rules)
-        # Who plays into whom matters, so the circle changes from deal to deal.
-        circle = dice.sample(range(seats), seats)
-        result, wanted = DealResult(number, [], [Timing() for _ in circle], {}), config.game_numbers
-        for turn in range(seats):
-            if (game := number * seats + turn + 1) in wanted:
-                self._play_game(game, deal, circle[turn:] + circle[:turn], result)
+        config = self._config
+        seats = len(self._bots)
+        deal = seeded_deal(config.rules, seats, config.seed, number)
+        circle = list(range(seats))
+        if seats > 2:
+            # Who plays into whom matters, so the circle changes from deal to deal.
+            seeded_rng(config.seed, number, "circle").shuffle(circle)
+        result = DealResult(number, [], [Timing() for _ in circle], {})
+        turns = [turn for turn in range(seats) if number * seats + turn + 1 in config.game_numbers]
+        for copy, turn in enumerate(turns):
+            if copy not in self._copies:
+                self._copies[copy] = self._start_players()
+            seating = circle[turn:] + circle[:turn]
+            self._play(number * seats + turn + 1, deal, self._copies[copy], seating, result)
         self._unreported.append(result)
         if time.monotonic() > self._report_at:
             self.report()
 
     def report(self) -> None:
-        deals, self._unreported = self._unreported, []
-        self._job.report(Batch([player.name for player in self._players], deals))
+        self._job.report(Batch([player.name for player in self._copies[0]], self._unreported))
+        self._unreported = []
         self._report_at = time.monotonic() + _REPORT_SECONDS
 
-    def _play_game(self, game: int, deal: Deal, seating: list[int], into: DealResult) -> None:
-        config, names = self._config, [self._names[bot] for bot in seating]
-        players = [self._players[bot] for bot in seating]
-        match = Match(self._referees[into.number % 2], players, deal, config.seconds)
-        match.play(game, names)
-        for seat, fault in match.faults.items():
+    def _start_players(self) -> list[Strategy]:
+        job = self._job
+        players = []
+        for number, bot in enumerate(self._bots):
+            warn = partial(self._warn, number, "warning")
+            player = make_player(bot, job.log, warn, job.checkpoint, self._config.load_seconds)
+            players.append(self._stack.enter_context(closing(player)))
+            greet_or_fail(self._config.bots[number], player)
+        return players
+
+    def _play(
+        self, game: int, deal: Deal, players: list[Strategy], seating: list[int], into: DealResult
+    ) -> None:
+        names = [self._names[bot] for bot in seating]
+        played = play_game(
+            self._referees[into.number % 2],
+            [players[bot] for bot in seating],
+            deal,
+            self._config.seconds,
+            number=game,
+            names=names,
+        )
+        for seat, fault in played.faults.items():
             text = f"Game {game}: {names[seat]} {what_happened(fault)}, and so lost ({fault.fault})"
-            self._job.report(BotWarning(seating[seat], fault.fault, f"{text}. {fault.fix}"))
+            self._warn(seating[seat], fault.fault, f"{text}. {fault.fix}")
         result = GameResult(
             game=game,
             seating=tuple(seating),
-            ranking=tuple([seating[seat] for seat in match.ranking]),
-            ending=match.ending,
-            moves=sum(map(len, match.thinking)),
-            faults={seating[seat]: fault.fault for seat, fault in match.faults.items()},
+            ranking=tuple([seating[seat] for seat in played.ranking]),
+            ending=played.ending,
+            moves=sum(map(len, played.thinking)),
+            faults={seating[seat]: fault.fault for seat, fault in played.faults.items()},
+            first=None if played.first is None else seating[played.first],
+            last=tuple([seating[seat] for seat in played.last]),
         )
         into.games.append(result)
-        for bot, times in zip(seating, match.thinking, strict=True):
+        for bot, times in zip(seating, played.thinking, strict=True):
             into.timings[bot].add(Timing.of(times))
-        if config.folders_for(result):
-            into.files[game] = match.as_file(game, names)
+        if self._config.folders_for(result):
+            into.files[game] = played.as_file()
+
+    def _warn(self, bot: int, topic: str, text: str) -> None:
+        self._job.report(BotWarning(bot, topic, text))

@@ -26,7 +26,8 @@ class Progress:
         now = time.monotonic()
         pause = _REDRAW_SECONDS if self._bar else _QUIET_SECONDS
         # The pace is taken from the first news on, so that starting the bots does not count.
-        began, done_then = self._first = self._first or (now, done)
+        self._first = self._first or (now, done)
+        began, done_then = self._first
         if not done_then < done < total or now - self._shown_at < pause:
             return
         self._shown_at = now

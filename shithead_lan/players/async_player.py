@@ -3,7 +3,7 @@
 import secrets
 import time
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager
 from pathlib import Path
 from queue import SimpleQueue
 from typing import TypeVar
@@ -12,7 +12,7 @@ import msgspec
 import trio
 
 from shithead_lan.game.events import Event
-from shithead_lan.game.moves import Jump, Move, Prepare
+from shithead_lan.game.moves import Jump, Move, Play, Prepare
 from shithead_lan.game.position import Ending
 from shithead_lan.game.referee import Referee
 from shithead_lan.game.review import Advice
@@ -20,16 +20,12 @@ from shithead_lan.game.rules.model import Rules
 from shithead_lan.game.view import View
 from shithead_lan.players.base import Fault, Faulted, Observation, Strategy, Warn, choices_in
 from shithead_lan.players.builtin.baseline import Greedy
+from shithead_lan.players.builtin.levels import make_built_in
 from shithead_lan.players.external.messages import SEED_BITS
-from shithead_lan.players.registry import (
-    BUILT_IN_PLAYERS,
-    insist_on_hello,
-    make_player,
-    what_happened,
-)
+from shithead_lan.players.registry import open_player, what_happened
 
 FAULTS_A_GAME = 3
-_BREATH_SECONDS = 0.0001
+_RELEASE_SECONDS = 0.0001
 
 _T = TypeVar("_T")
 
@@ -43,12 +39,15 @@ class AsyncPlayer:
     def __init__(
         self, player: Strategy, seconds: float, warn: Warn, warnings: SimpleQueue[str]
     ) -> None:
-        self._player, self._seconds = player, seconds
-        self._warn, self._warnings = warn, warnings
+        self._player = player
+        self._seconds = seconds
+        self._warn = warn
+        self._warnings = warnings
         self._stand_in = Greedy()
         self._unheard: list[Event] = []
         self._faults = 0
-        self._crashed = self._playing = False
+        self._crashed = False
+        self._playing = False
         self._thinking = trio.Lock()
 
     @property
@@ -59,9 +58,18 @@ class AsyncPlayer:
     def takes_jumps(self) -> bool:
         return self._player.takes_jumps
 
-    async def start(self, game: int, seat: int, players: Sequence[str], rules: Rules) -> None:
+    async def start(
+        self,
+        game: int,
+        seat: int,
+        players: Sequence[str],
+        rules: Rules,
+        earlier_moves: bool = False,
+    ) -> None:
         async with self._thinking:
-            self._referee, self._unheard, self._faults = Referee(rules), [], 0
+            self._referee = Referee(rules, earlier_moves=earlier_moves)
+            self._unheard = []
+            self._faults = 0
             self._playing = True
             for player in (self._player, self._stand_in):
                 player.start(self._referee, game, seat, players, secrets.randbits(SEED_BITS))
@@ -73,9 +81,13 @@ class AsyncPlayer:
 
         Given a view in which another seat is to move, it offers the bot a jump, and gives `Jump()`
         if the bot has none, declines or takes no jumps. It holds plays for a bot that throws in.
+        In a race to open, every bot is asked as if the call had come to it, and the cards that it
+        plays are given as a jump.
         """
         self._unheard += events
         limit = self._seconds if seconds is None else max(0, min(seconds, self._seconds))
+        if view.phase == "race":
+            return await self._race(view, limit)
         view = _to_move(view)
         legal = choices_in(self._referee, view)
         if legal in ([], [Jump()]) or (view.turn != view.seat and not self.takes_jumps):
@@ -83,11 +95,21 @@ class AsyncPlayer:
         move = await self._ask(legal, view, limit)
         return self._referee.with_hold(move) if self.takes_jumps else move
 
+    async def _race(self, view: View, limit: float) -> Jump:
+        jumps = [move for move in choices_in(self._referee, view) if isinstance(move, Jump)]
+        plays: list[Move] = [Play(jump.cards) for jump in jumps if jump.cards]
+        if not plays:
+            return Jump()
+        move = await self._ask(plays, _to_move(view), limit)
+        return Jump(move.cards) if isinstance(move, Play) else Jump()
+
     async def _ask(self, legal: list[Move], view: View, limit: float) -> Move:
         async with self._thinking:
             if not self._crashed and self._faults < FAULTS_A_GAME:
                 try:
-                    return await self._in_thread(
+                    return await _in_thread(
+                        self._warnings,
+                        self._warn,
                         self._player.choose,
                         legal,
                         view.idle,
@@ -109,13 +131,6 @@ class AsyncPlayer:
         del self._unheard[: len(events)]
         return events
 
-    async def _in_thread(self, function: Callable[..., _T], *arguments: object) -> _T:
-        try:
-            return await trio.to_thread.run_sync(function, *arguments)
-        finally:
-            while not self._warnings.empty():
-                self._warn(self._warnings.get())
-
     def _count(self, fault: Fault) -> None:
         self._faults += 1
         self._crashed = fault.fault == "crashed"
@@ -132,18 +147,28 @@ class AsyncPlayer:
 async def open_bot(
     bot: str, *, seconds: float, log: Path | None, warn: Warn
 ) -> AsyncIterator[AsyncPlayer]:
-    """Run a built-in or a command line. Raises Failure if it will not start or say hello."""
+    """Run a BOT. Raises Failure if it will not build, start or say hello."""
     # Warnings arise in other threads, and `warn` belongs to trio's.
     warnings: SimpleQueue[str] = SimpleQueue()
-    # In a thread, since a trained bot has numpy to import and weights to read.
-    player = await trio.to_thread.run_sync(make_player, bot, log, warnings.put, _breathe)
+    stack = ExitStack()
     try:
-        async_player = AsyncPlayer(player, seconds, warn, warnings)
-        await async_player._in_thread(insist_on_hello, bot, player)
-        yield async_player
+        opening = open_player(bot, log, warnings.put, _release_gil)
+        player = await _in_thread(warnings, warn, stack.enter_context, opening)
+        yield AsyncPlayer(player, seconds, warn, warnings)
     finally:
         with trio.CancelScope(shield=True):
-            await trio.to_thread.run_sync(player.close)
+            await trio.to_thread.run_sync(stack.close)
+
+
+async def _in_thread(
+    warnings: SimpleQueue[str], warn: Warn, function: Callable[..., _T], *arguments: object
+) -> _T:
+    """Call the function in a thread, and then pass on the warnings that arose there."""
+    try:
+        return await trio.to_thread.run_sync(function, *arguments)
+    finally:
+        while not warnings.empty():
+            warn(warnings.get())
 
 
 async def hint(rules: Rules, view: View, history: Sequence[Event]) -> Advice:
@@ -153,38 +178,45 @@ async def hint(rules: Rules, view: View, history: Sequence[Event]) -> Advice:
     def think() -> Advice:
         from shithead_lan.players.coach.hint import advise  # numpy is slow to import.
 
-        return advise(Referee(rules), _to_move(view), heard, _breathe)
+        return advise(Referee(rules), _to_move(view), heard, _release_gil)
 
     return await trio.to_thread.run_sync(think)
 
 
 async def suggest(rules: Rules, view: View, history: Sequence[Event]) -> Move:
     """The move to make for a person who has run out of time, or has left it to a bot. No search."""
-    return await trio.to_thread.run_sync(_ask_expert, rules, view, tuple(history))
+    return await trio.to_thread.run_sync(_first_choice, rules, view, tuple(history))
 
 
 def suggested_prepare(rules: Rules, view: View) -> Prepare:
-    """The face-up cards that `expert` would choose. It need not be the seat's turn."""
-    move = _ask_expert(rules, view, ())
+    """The face-up cards that `master` would choose at a glance. It need not be the seat's turn."""
+    move = _first_choice(rules, view, ())
     assert isinstance(move, Prepare)
     return move
 
 
-def _ask_expert(rules: Rules, view: View, history: Sequence[Event]) -> Move:
-    expert, referee, view = BUILT_IN_PLAYERS["expert"](), Referee(rules), _to_move(view)
+def _first_choice(rules: Rules, view: View, history: Sequence[Event]) -> Move:
+    """What `master` plays when it has no time to search."""
+    master = make_built_in("master")
+    referee = Referee(rules)
+    view = _to_move(view)
     assert view.seat is not None
-    expert.start(referee, 1, view.seat, [""] * len(view.seats), seed=len(history))
+    master.start(referee, 1, view.seat, [""] * len(view.seats), seed=len(history))
     observation = Observation(view, history, seconds=0)
-    return expert.choose(choices_in(referee, view), view.idle, lambda: observation)
+    return master.choose(choices_in(referee, view), view.idle, lambda: observation)
 
 
 def _to_move(view: View) -> View:
-    """At a table everybody prepares at once, whoever's turn the referee says it is."""
-    return msgspec.structs.replace(view, turn=view.seat) if view.phase == "prepare" else view
+    """At a table everybody prepares at once, and races at once. A bot sees an ordinary turn."""
+    if view.phase == "race":
+        return msgspec.structs.replace(view, phase="play", turn=view.seat)
+    if view.phase == "prepare":
+        return msgspec.structs.replace(view, turn=view.seat)
+    return view
 
 
-def _breathe() -> None:
+def _release_gil() -> None:
     # Only a real sleep hands the GIL over at once. Without it the screen's thread and trio's would
     # each wait 5 ms after every system call.
-    time.sleep(_BREATH_SECONDS)
+    time.sleep(_RELEASE_SECONDS)
     trio.from_thread.check_cancelled()

@@ -1,61 +1,81 @@
-"""From a BOT, which is a built-in's name or a command line, to a player."""
+"""From a BOT to a player. A BOT is a built-in's name, a file, a folder or a command line."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TypeAlias
 
 from shithead_lan.errors import Failure
-from shithead_lan.players.base import Checkpoint, Fault, Faulted, Strategy, Warn, carry_on
-from shithead_lan.players.builtin.baseline import Greedy, RandomBot
+from shithead_lan.players.base import Checkpoint, Fault, Faulted, Strategy, Warn, no_checkpoint
+from shithead_lan.players.builtin.levels import BUILT_IN, make_built_in
+from shithead_lan.players.external.build import build
 from shithead_lan.players.external.client import ExternalBot
-from shithead_lan.players.external.command_line import (
-    check_quotes,
-    split_command,
-    why_it_will_not_run,
-)
+from shithead_lan.players.external.command_line import check_quotes, why_it_will_not_run
+from shithead_lan.players.external.program import Program, find_program
 from shithead_lan.players.external.transcript import BotLog, LogTarget
 from shithead_lan.text import quoted
 
-
-def _expert(pause: Checkpoint = carry_on) -> Strategy:
-    from shithead_lan.players.builtin.trained import Expert  # numpy is slow to import.
-
-    return Expert(pause)
+# A built-in's name, or a program that has been built. Any process can make players from it.
+ReadyBot: TypeAlias = str | Program
 
 
-def _master(pause: Checkpoint = carry_on) -> Strategy:
-    from shithead_lan.players.builtin.trained import Master
+@contextmanager
+def open_player(
+    bot: str,
+    log: LogTarget | None,
+    warn: Warn,
+    checkpoint: Checkpoint = no_checkpoint,
+    load_seconds: float = 0.0,
+) -> Iterator[Strategy]:
+    """The player for a BOT, greeted. Raises Failure if it will not build, start or say hello."""
+    with (
+        ready_bot(bot) as ready,
+        closing(make_player(ready, log, warn, checkpoint, load_seconds)) as player,
+    ):
+        greet_or_fail(bot, player)
+        yield player
 
-    return Master(pause)
 
-
-BUILT_IN_PLAYERS: dict[str, Callable[..., Strategy]] = {
-    "random": RandomBot,
-    "greedy": Greedy,
-    "expert": _expert,
-    "master": _master,
-}
-BUILT_IN = tuple(BUILT_IN_PLAYERS)
-
-
-def make_player(bot: str, log: LogTarget | None, warn: Warn, pause: Checkpoint) -> Strategy:
-    """A player that is yet to be greeted, and must be closed."""
-    if bot in BUILT_IN_PLAYERS:
-        return BUILT_IN_PLAYERS[bot](pause)
+@contextmanager
+def ready_bot(bot: str) -> Iterator[ReadyBot]:
+    """Find a BOT's program and build it. What is compiled lasts until the block ends."""
+    if bot in BUILT_IN:
+        yield bot
+        return
     check_quotes([bot])
-    return ExternalBot(split_command(bot), BotLog(log, warn) if log else None, warn, pause)
+    with TemporaryDirectory(prefix="shithead-bot-", ignore_cleanup_errors=True) as output:
+        program = find_program(bot, Path(output))
+        build(program)
+        yield program
 
 
-def launch(bot: str, player: Strategy) -> None:
-    """Greet a player. Raises Failure if its program cannot run, and Faulted for a bad hello."""
+def make_player(
+    bot: ReadyBot,
+    log: LogTarget | None,
+    warn: Warn,
+    checkpoint: Checkpoint = no_checkpoint,
+    load_seconds: float = 0.0,
+) -> Strategy:
+    """A player that is yet to be greeted, and must be closed."""
+    if isinstance(bot, str):
+        return make_built_in(bot, checkpoint)
+    return ExternalBot(bot, BotLog(log, warn) if log else None, warn, checkpoint, load_seconds)
+
+
+def greet(player: Strategy) -> None:
+    """Raises Failure if the player's program cannot run, and Faulted for a bad hello."""
     try:
         player.greet()
     except OSError as error:
-        raise why_it_will_not_run(split_command(bot)[0], error, BUILT_IN) from None
+        assert isinstance(player, ExternalBot)
+        raise why_it_will_not_run(player.program.arguments[0], error, BUILT_IN) from None
 
 
-def insist_on_hello(bot: str, player: Strategy) -> None:
-    """Like `launch`, but a bad hello is a Failure too."""
+def greet_or_fail(bot: str, player: Strategy) -> None:
+    """Like `greet`, but a bad hello is a Failure too."""
     try:
-        launch(bot, player)
+        greet(player)
     except Faulted as faulted:
         fault = faulted.fault
         raise Failure(f"The bot {quoted(bot, 200)} {what_happened(fault)}. {fault.fix}") from None
@@ -68,3 +88,6 @@ def what_happened(fault: Fault) -> str:
     # Runtimes end a trace with notes of their own, so prefer the line that names the error.
     errors = [line for line in fault.stderr if "error" in line.lower() and line[0] != " "]
     return f"{fault.cause} (stderr: {quoted((errors or fault.stderr)[-1].strip(), 200)})"
+
+
+insist_on_hello = greet_or_fail

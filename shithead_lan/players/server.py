@@ -16,10 +16,10 @@ from shithead_lan.game.rules.model import Rules
 from shithead_lan.game.rules.parser import check_rules
 from shithead_lan.game.view import View, view_of
 from shithead_lan.limits import LINE_BYTES
-from shithead_lan.players.base import Observation, choices
+from shithead_lan.players.base import Observation
+from shithead_lan.players.builtin.levels import BUILT_IN, make_built_in
 from shithead_lan.players.external.messages import PROTOCOL, FromBot, HelloReply, MoveReply
 from shithead_lan.players.external.reply_parser import as_message
-from shithead_lan.players.registry import BUILT_IN, BUILT_IN_PLAYERS
 from shithead_lan.text import listed, nearest, quoted, tidy
 
 _EVENTS = frozenset(kind.__struct_config__.tag for kind in get_args(Event))
@@ -30,7 +30,10 @@ class _Start(msgspec.Struct, frozen=True):
 
 
 class _Turn(msgspec.Struct, frozen=True):
-    """What a built-in needs of a turn. The referee works out `legal` again."""
+    """What a built-in needs of a turn. The referee works out the moves again.
+
+    `legal` can only narrow them, as it does in a game that was stored with fewer kinds of move.
+    """
 
     id: int
     rules: Rules
@@ -38,6 +41,7 @@ class _Turn(msgspec.Struct, frozen=True):
     game: int = 1
     time_ms: Annotated[int, msgspec.Meta(ge=0, le=2**53)] = 5000
     events: tuple[dict[str, Any], ...] = ()
+    legal: tuple[Move, ...] = ()
 
 
 class Server:
@@ -46,7 +50,7 @@ class Server:
             meant = nearest(name.lower(), BUILT_IN)
             hint = f"Did you mean {meant}?" if meant else f"Choose {listed(BUILT_IN, 'or')}."
             raise BadUsage(f"There is no built-in bot called {quoted(name)}. {hint}")
-        self._player = BUILT_IN_PLAYERS[name]()
+        self._player = make_built_in(name)
         self._referee = Referee(Rules())
         self._seed = 0
         self._unheard: list[Event] = []
@@ -62,7 +66,8 @@ class Server:
                 case "hello":
                     return HelloReply(PROTOCOL, self._player.name, self._player.takes_jumps)
                 case "start":
-                    self._seed, self._playing = msgspec.convert(message, _Start).seed, ()
+                    self._seed = msgspec.convert(message, _Start).seed
+                    self._playing = ()
                 case "turn":
                     turn = msgspec.convert(message, _Turn)
                     return MoveReply(turn.id, self._choose(turn))
@@ -79,19 +84,25 @@ class Server:
             self._referee = Referee(turn.rules)
         position = guess_position(self._referee, turn.view, Random(0).shuffle)
         seat = turn.view.seat
-        is_in = seat in position.in_from(0)
-        if seat is None or not (is_in and (legal := choices(self._referee, position, seat))):
+        if seat is None or seat not in position.in_from(0):
+            raise Failure("the seat whose view it is, is not in the game")
+        legal = self._referee.choices(position, seat)
+        legal = [move for move in legal if move in turn.legal] or legal
+        if not legal:
             raise Failure("it is not the turn of the seat whose view it is")
         view = view_of(self._referee.book, position, seat)
         # A turn is complete in itself, so one may come with no start before it.
-        if self._playing != (playing := (turn.game, view.seat, len(view.seats), turn.rules)):
-            self._playing, self._unheard = playing, []
+        playing = (turn.game, view.seat, len(view.seats), turn.rules)
+        if self._playing != playing:
+            self._playing = playing
+            self._unheard = []
             names = [""] * len(view.seats)
             self._player.start(self._referee, turn.game, seat, names, self._seed)
         self._unheard += _read_events(turn.events)
 
         def look() -> Observation:
-            events, self._unheard = self._unheard, []
+            events = self._unheard
+            self._unheard = []
             return Observation(view, events, turn.time_ms / 1000)
 
         return self._player.choose(legal, view.idle, look)

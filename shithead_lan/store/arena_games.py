@@ -12,7 +12,6 @@ from shithead_lan.game.cards import FEWEST_SEATS, MOST_SEATS, Card
 from shithead_lan.game.moves import Jump, Move
 from shithead_lan.game.referee import Referee
 from shithead_lan.game.replay import Frame, Replay
-from shithead_lan.game.rules.compare import needs_protocol_2
 from shithead_lan.game.rules.decks import deck_for
 from shithead_lan.game.rules.model import Rules
 from shithead_lan.game.rules.parser import check_rules
@@ -21,7 +20,9 @@ from shithead_lan.limits import NAME_CHARACTERS
 from shithead_lan.store.files import place_for
 from shithead_lan.text import is_tidy, quoted, tidy
 
-READABLE_VERSIONS = (1, 2)
+VERSION = 3
+# The last version in which a game has only the referee's `earlier_moves`.
+EARLIER_MOVES_VERSION = 2
 FILE_BYTES = 4 * 1024 * 1024
 
 _NOTE_CHARACTERS = 500
@@ -44,6 +45,9 @@ class OpenGame(_Versioned, frozen=True, tag="open_game"):
     game: int = 1
     seeds: tuple[int, ...] = ()
 
+    def referee(self) -> Referee:
+        return Referee(self.rules, earlier_moves=self.version <= EARLIER_MOVES_VERSION)
+
 
 class _Noted(msgspec.Struct, frozen=True):
     note: str = ""
@@ -58,21 +62,17 @@ class SavedGame(msgspec.Struct, frozen=True):
 
     def mover(self, number: int) -> int | None:
         """The seat that was asked for this move. None if there was nothing to ask it."""
-        position, move = self.frames[number - 1].position, self.moves[number - 1]
+        position = self.frames[number - 1].position
+        move = self.moves[number - 1]
         seat = move.seat if isinstance(move, Leave | JumpIn) else position.turn
         assert seat is not None
-        referee = Referee(self.header.rules)
+        referee = self.header.referee()
         if seat == position.turn:
             return None if referee.legal(position) == [Jump()] else seat
         return seat if referee.jumps(position, seat) else None
 
 
 _decode_move = msgspec.json.Decoder(SavedMove).decode
-
-
-def version_for(rules: Rules) -> int:
-    """The lowest version that holds a game of these rules, so that most readers can open it."""
-    return 2 if needs_protocol_2(rules) else 1
 
 
 def encode_game(header: OpenGame, moves: Sequence[SavedMove], notes: Mapping[int, str]) -> bytes:
@@ -120,18 +120,20 @@ def read_open_game(path: Path, lines: Iterable[bytes]) -> Replay:
     return Replay(game.header.rules, game.header.players, game.frames)
 
 
-def load_saved_game(path: Path) -> SavedGame:
+def load_saved_game(path: Path) -> SavedGame | None:
+    """None if it is some other kind of file, such as a record."""
     # These bring in the cryptography, which the arena's processes have no use for.
     from shithead_lan.store.records import read_lines
     from shithead_lan.table.log.record import BadRecord
 
     lines = read_lines(path)
     try:
-        if is_open_game(first := next(lines, b"")):
+        first = next(lines, b"")
+        if is_open_game(first):
             return _read(path, chain([first], lines))
     except BadRecord as bad:
         raise Failure(f"{quoted(path, 200)} fails at {bad}. Save the game again.") from None
-    raise Failure(f"{quoted(path, 200)} is not an arena's game. Name a file from --save-all.")
+    return None
 
 
 def _read(path: Path, lines: Iterable[bytes]) -> SavedGame:
@@ -146,8 +148,10 @@ def _read(path: Path, lines: Iterable[bytes]) -> SavedGame:
     frames: list[Frame] = []
     try:
         version = msgspec.json.decode(first, type=_Versioned).version
-        if version not in READABLE_VERSIONS:
-            raise Failure(f"it has version {version}, and this release reads versions 1 and 2")
+        if not 1 <= version <= VERSION:
+            raise Failure(
+                f"it has version {version}, and this release reads versions 1 to {VERSION}"
+            )
         header = msgspec.json.decode(first, type=OpenGame)
         _check(header)
         for frame in _frames(header, rest):
@@ -174,7 +178,7 @@ def _check(game: OpenGame) -> None:
 
 
 def _frames(game: OpenGame, lines: list[bytes]) -> Iterator[Frame]:
-    referee = Referee(game.rules)
+    referee = game.referee()
     position = referee.lay_out(game.deck, len(game.players))
     events = referee.begin(position, game.dealer)
     yield Frame(position.copy(), tuple(events))

@@ -4,6 +4,7 @@ from shithead_lan.arena.ask import ask_again
 from shithead_lan.arena.runner import run_arena
 from shithead_lan.arena.worker import ArenaConfig
 from shithead_lan.errors import Failure
+from shithead_lan.game.moves import HighOrLow
 from shithead_lan.game.stepper import JumpIn
 from shithead_lan.store.arena_games import is_open_game, load_saved_game, read_open_game
 from shithead_lan.store.rules_files import preset
@@ -28,7 +29,9 @@ def test_exactly_the_first_bots_lost_games_are_saved_and_replay(bot, tmp_path):
     replays = [replay_in(path) for path in tmp_path.iterdir()]
     assert len(replays) == standings.saved == standings.bots[0].last > 0
     for replay in replays:
-        assert replay.players[replay.frames[-1].position.ranking[-1]] == standings.bots[0].name
+        end = replay.frames[-1].position
+        losers = end.in_from(0) if end.ending == "stalemate" else end.ranking[-1:]
+        assert replay.players.index(standings.bots[0].name) in losers
 
 
 def test_saving_never_overwrites_another_game(tmp_path):
@@ -57,7 +60,7 @@ def test_a_first_line_tells_what_a_file_is():
 @pytest.mark.parametrize(
     ("damage", "words"),
     [
-        (lambda text: text.replace('"version":1', '"version":3'), "line 1 .*version 3"),
+        (lambda text: text.replace('"version":1', '"version":4'), "line 1 .*version 4"),
         (lambda text: text.replace('"2C"', '"3C"', 1), "line 1 .*deck"),
         (lambda text: text.replace('"random"', '"\\u001b[2J"'), "line 1 .*name"),
         (lambda text: text.replace('"opening":"2"', '"opening":"Z"'), "line 1 "),
@@ -82,23 +85,30 @@ def test_version_two_still_reads():
     assert replay.frames[-1].position.ranking == [2, 0, 1]
 
 
-@pytest.mark.parametrize(("rules", "version"), [("chaos", 1), ("riot", 2)])
-def test_a_game_is_saved_in_the_lowest_version_that_holds_it(rules, version, tmp_path):
-    config = ArenaConfig(("greedy",) * 2, preset(rules), 1, 1, AMPLE, save_all=tmp_path)
+def test_version_three_still_reads():
+    game = load_saved_game(SAMPLE.with_name("open-game-v3.jsonl"))
+    assert {type(move) for move in game.moves} >= {HighOrLow, JumpIn}
+    assert game.frames[-1].position.ranking == [2, 1, 0]
+
+
+def test_a_game_of_version_two_has_only_the_earlier_moves():
+    text = SAMPLE.with_name("open-game-v3.jsonl").read_bytes()
+    with pytest.raises(Failure, match="Cannot replay line"):
+        read_open_game(ROOT, text.replace(b'"version":3', b'"version":2').splitlines())
+
+
+def test_a_seed_gives_the_deals_that_it_always_has(tmp_path):
+    config = ArenaConfig(("greedy",) * 3, preset("classic"), 1, 1, AMPLE, save_all=tmp_path)
     run_arena(config, 1, pytest.fail, [].append)
-    assert load_saved_game(next(tmp_path.iterdir())).header.version == version
+    header = load_saved_game(next(tmp_path.iterdir())).header
+    assert (header.version, header.deck[:5], header.dealer) == (
+        3,
+        ("7H", "10D", "10S", "8S", "KH"),
+        1,
+    )
 
 
-@pytest.mark.parametrize(
-    ("rules", "moves"),
-    [("classic", 758), ("it", 779), ("chaos", 1274), ("pub", 792), ("basic", 691)],
-)
-def test_a_seeded_arena_plays_the_games_that_the_first_release_did(rules, moves):
-    config = ArenaConfig(("greedy", "random", "greedy"), preset(rules), 7, 1, AMPLE)
-    assert run_arena(config, 1, pytest.fail, [].append).moves == moves
-
-
-def test_a_bot_that_is_asked_again_throws_the_same_dice_and_makes_the_same_moves(tmp_path):
+def test_a_bot_that_is_asked_again_makes_the_same_moves(tmp_path):
     bots = ("random", "greedy", "greedy")
     config = ArenaConfig(bots, preset("riot"), 1, 1, AMPLE, save_all=tmp_path)
     run_arena(config, 1, pytest.fail, [].append)

@@ -5,19 +5,19 @@ import re
 import shlex
 import subprocess
 import sys
-from contextlib import closing
 
 import msgspec
 import pytest
 
 from shithead_lan.arena.conformance import check_bot
-from shithead_lan.arena.match import Deal, Match
+from shithead_lan.arena.deals import Deal
+from shithead_lan.arena.play import play_game
 from shithead_lan.game.position_parser import guess_position
 from shithead_lan.game.rules.decks import deck_for
 from shithead_lan.game.view import View
-from shithead_lan.players.base import Fault, Faulted, carry_on
+from shithead_lan.players.base import Fault, Faulted
 from shithead_lan.players.builtin.baseline import Greedy
-from shithead_lan.players.registry import make_player
+from shithead_lan.players.registry import open_player
 from tests.players.helpers import AMPLE, CLASSIC, ROOT, command, json_lines, run
 
 GUIDE = (ROOT / "docs" / "write-a-bot.md").read_text("utf-8")
@@ -68,8 +68,8 @@ class Leaver(Greedy):
 def example_conversation(log):
     deck = dict.fromkeys([*DEALT.split(), *deck_for(CLASSIC.rules, 2)])
     deal = Deal(tuple(deck), dealer=1, seeds=(8812, 1))
-    with closing(make_player(command(*STARTER), log, pytest.fail, carry_on)) as starter:
-        Match(CLASSIC, [starter, Leaver()], deal, AMPLE).play(1, ["starter-py", "Bo"])
+    with open_player(command(*STARTER), log, pytest.fail) as starter:
+        play_game(CLASSIC, [starter, Leaver()], deal, AMPLE, names=["starter-py", "Bo"])
     lines = [line.split(" ", 3) for line in log.read_text("utf-8").splitlines()]
     return [({">": "→", "<": "←"}[mark], text) for _, _, mark, text in lines]
 

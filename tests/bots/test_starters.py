@@ -5,35 +5,45 @@ import sys
 import pytest
 
 from shithead_lan.arena.conformance import Verdict, check_bot
+from shithead_lan.arena.starters import write_starter
+from shithead_lan.errors import Failure
 from tests.players.helpers import AMPLE, ROOT, command
 
 BOTS = ROOT / "bots"
 
 
-def tool(name):
-    return shutil.which(name) or pytest.skip(f"{name} is not installed")
+def needs(tool):
+    return shutil.which(tool) or pytest.skip(f"{tool} is not installed")
 
 
-def assert_passes(name, *words):
-    *stages, verdict = check_bot(command(*words), AMPLE, None, pytest.fail)
+def assert_passes(name, bot):
+    *stages, verdict = check_bot(bot, AMPLE, None, pytest.fail)
     assert verdict == Verdict(name, ok=True, faults=0), stages
 
 
-def test_python_from_a_path_with_spaces(tmp_path):
-    copy = shutil.copy(BOTS / "starter.py", tmp_path / "Ann's own bot.py")
-    assert_passes("starter-py", sys.executable, "-S", copy)
+@pytest.mark.parametrize(
+    ("language", "tool"),
+    [("python", sys.executable), ("javascript", "node"), ("c", "cc"), ("java", "javac")],
+    ids=["python", "javascript", "c", "java"],
+)
+def test_a_new_bot_passes_its_check(language, tool, tmp_path):
+    needs(tool)
+    source = write_starter(tmp_path / "Zoë's bot", language)
+    assert f"`{source.name}`" in source.with_name("README.md").read_text("utf-8")
+    assert_passes("Zoë_s bot", str(source.parent))
 
 
-def test_javascript():
-    assert_passes("starter-js", tool("node"), BOTS / "starter.js")
+def test_a_new_bot_overwrites_nothing(tmp_path):
+    (tmp_path / "bot.py").write_text("mine")
+    with pytest.raises(Failure, match="not empty"):
+        write_starter(tmp_path, "python")
+    assert (tmp_path / "bot.py").read_text() == "mine"
 
 
-def test_c(tmp_path):
-    program = tmp_path / "starter.exe"
-    flags = ["-std=c99", "-Wall", "-Wextra", "-Werror"]
-    subprocess.run([tool("cc"), *flags, "-o", program, BOTS / "starter.c"], check=True)
-    assert_passes("starter-c", program)
+def test_the_c_starter_has_no_warnings():
+    flags = ["-std=c99", "-Wall", "-Wextra", "-Werror", "-fsyntax-only"]
+    subprocess.run([needs("cc"), *flags, BOTS / "starter.c"], check=True)
 
 
 def test_lookahead():
-    assert_passes("lookahead", sys.executable, BOTS / "lookahead.py", 1)
+    assert_passes("lookahead", command(sys.executable, BOTS / "lookahead.py", 1))

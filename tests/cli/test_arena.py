@@ -37,14 +37,31 @@ def test_a_seed_gives_the_same_results_whatever_the_jobs():
     assert counts(*bots, "--games", 20, "--seed", 5, "--jobs", 3) == (result, [])
     assert counts(*bots, "--games", 20, "--seed", 6, "--jobs", 1)[0]["moves"] != result["moves"]
     assert [bot["name"] for bot in result["bots"]] == ["random", "greedy", "plays"]
+    assert result["games"] == 20
     for place in ("first", "last"):
-        assert sum(bot[place] for bot in result["bots"]) == result["games"] == 20
+        counted = sum(bot["by_ending"]["played_out"][place] for bot in result["bots"])
+        assert counted == result["endings"]["played_out"]
 
 
 def test_every_bot_plays_every_seat_of_a_deal():
     bots = [unruly("plays")] * 3
-    result, _ = counts(*bots, "--games", 6, "--jobs", 1, "--bot-seconds", AMPLE)
+    result, _ = counts(*bots, "--games", 6, "--jobs", 1, "--seed", 1, "--bot-seconds", AMPLE)
     assert [(bot["first"], bot["last"]) for bot in result["bots"]] == [(2, 2)] * 3
+
+
+def test_no_process_meets_a_deal_twice(tmp_path):
+    log = tmp_path / "log"
+    counts(unruly("plays"), "greedy", "random", "--games", 9, "--jobs", 1, "--bot-log", log)
+    lines = [line.split(" ", 3) for line in log.read_text("utf-8").splitlines()]
+    games = [(pid, json.loads(text)["game"]) for _, pid, _, text in lines if '"start"' in text]
+    assert len({(pid, (game - 1) // 3) for pid, game in games}) == len(games) == 9
+
+
+def test_a_stalemate_is_a_last_place_for_both():
+    settings = ["--set", "stalemate_after=5", "--set", "voluntary_pick_up=true"]
+    result, _ = counts("random", "random", "--games", 6, "--seed", 1, "--jobs", 1, *settings)
+    assert result["stalemates"] == 6
+    assert [(bot["first"], bot["last"]) for bot in result["bots"]] == [(0, 6), (0, 6)]
 
 
 @pytest.mark.parametrize(
@@ -52,7 +69,7 @@ def test_every_bot_plays_every_seat_of_a_deal():
 )
 def test_a_fault_loses_the_game_and_is_told_once(habit, seconds, kind, tmp_path):
     bots = [unruly(habit, tmp_path / "ids"), "random", "random"]
-    result, warnings = counts(*bots, "--games", 3, "--bot-seconds", seconds)
+    result, warnings = counts(*bots, "--games", 3, "--bot-seconds", seconds, "--load-seconds", 0)
     bot = result["bots"][0]
     assert bot["last"] == bot["faults"] == bot["faults_by_kind"][kind] == 3
     assert len(warnings) == 1
@@ -70,7 +87,7 @@ def test_the_table_ranks_the_bots():
     [
         (["greedy"], 2, "2 to 8 bots"),
         (["greedy", "random", "--bot-seconds", "nan"], 2, "--bot-seconds"),
-        (["greedy", "random", "--seed", 10**15], 2, "--seed"),
+        (["greedy", "random", "--seed", 2**53], 2, "--seed"),
         (["greedy", "rando", "--jobs", 2], 1, "Did you mean random?"),
         (["greedy", "random", "--save-lost", __file__], 1, "--save-lost"),
         (["greedy", unruly("plays"), "--jobs", 1, "--bot-log", "."], 1, "--bot-log"),
@@ -85,7 +102,8 @@ def test_a_mistake_is_one_line(arguments, status, words):
 @posix_only
 @pytest.mark.parametrize(("jobs", "sign"), [(1, "SIGINT"), (2, "SIGINT"), (2, "SIGKILL")])
 def test_ctrl_c_gives_the_results_so_far_and_no_ending_leaves_a_process(jobs, sign, tmp_path):
-    log, bot = tmp_path / "log", unruly("plays", tmp_path / "ids")
+    log = tmp_path / "log"
+    bot = unruly("plays", tmp_path / "ids")
     options = f"--games 1000000 --jobs {jobs} --bot-seconds {AMPLE} --json --bot-log".split()
     with subprocess.Popen(
         [*SHITHEAD_LAN, "arena", bot, "greedy", *options, log],
@@ -146,7 +164,7 @@ def test_each_game_has_a_line_and_a_file_and_can_be_played_again(tmp_path):
     games, result = games_and_result(*options, "--games", 8, "--jobs", 2)
     assert [game["game"] for game in games] == [*range(1, 9)]
     for ending, count in result["endings"].items():
-        winners = [game["ranking"][0] for game in games if game["ending"] == ending]
+        winners = [game["first"] for game in games if game["ending"] == ending]
         assert len(winners) == count
         assert result["bots"][1]["by_ending"][ending]["first"] == winners.count(1)
     assert games_and_result(*options, "--only-game", 5)[0] == [games[4]]

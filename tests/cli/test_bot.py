@@ -7,12 +7,14 @@ import pytest
 from shithead_lan.arena.conformance import Decision
 from shithead_lan.errors import Failure
 from shithead_lan.game.view import view_of
+from shithead_lan.players.builtin.levels import BUILT_IN
 from shithead_lan.players.external.command_line import as_typed
 from shithead_lan.players.server import Server
 from shithead_lan.store.rules_files import PRESETS
 from tests.players.helpers import (
     AMPLE,
     CLASSIC,
+    ROOT,
     SHITHEAD_LAN,
     command,
     fresh_position,
@@ -90,12 +92,35 @@ def turn_line(position=None, events=(), **changes):
 
 
 def test_a_built_in_needs_only_turns_and_ignores_what_it_does_not_know():
-    server, position, events = Server("expert"), fresh_position(), [{"event": "sneezed"}]
+    server = Server("expert")
+    position = fresh_position()
+    events = [{"event": "sneezed"}]
     assert [server.reply(line) for line in (b"\n", b"junk", b'{"type":"news"}')] == [None] * 3
     while position.turn is not None:
         reply = server.reply(turn_line(position, events))
         events = CLASSIC.apply(position, reply.move)
     assert reply.id == 3
+
+
+@pytest.mark.parametrize("bot", BUILT_IN)
+def test_a_built_in_plays_on_however_long_the_game_has_been_idle(bot):
+    position = fresh_position()
+    for _ in range(12):
+        CLASSIC.apply(position, CLASSIC.legal(position)[0])
+    rules = msgspec.structs.replace(CLASSIC.rules, stalemate_after=1000)
+    for idle in (149, 400, 999):
+        turn = json.loads(turn_line(position, idle=idle)) | {"rules": rules, "time_ms": 20}
+        assert Server(bot).reply(msgspec.json.encode(turn)).move in CLASSIC.legal(position)
+
+
+def test_ask_takes_a_record():
+    record = ROOT / "tests/samples/record-v2.jsonl"
+    [asked] = json_lines(run("bot", "ask", ROOT / "bots/starter.py", record, 12, "--json").stdout)
+    turn = json.loads(asked["request"])
+    assert turn["view"]["seat"] == asked["seat"]
+    assert asked["move"] in turn["legal"]
+    assert asked["saved"]["do"] in [move["do"] for move in turn["legal"]]
+    assert "?" not in json.dumps([turn["view"], turn["events"]])
 
 
 @pytest.mark.parametrize(

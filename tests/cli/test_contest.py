@@ -9,35 +9,24 @@ from html.parser import HTMLParser
 
 import pytest
 
+from shithead_lan.store.arena_games import load_saved_game
 from tests.players.helpers import (
     AMPLE,
     ROOT,
     SHITHEAD_LAN,
     assert_all_end,
     eventually,
+    hand_in,
     posix_only,
     unruly,
 )
-from tests.support import cli
+from tests.support import cli, contests
+from tests.support.contests import by_name, games_in
 
-home, run = cli.home, cli.run
+home = cli.home
+run = cli.run
+contest = contests.contest
 SAMPLE = ROOT / "tests/samples/contest-v1.jsonl"
-
-
-@pytest.fixture
-def contest(run, tmp_path):
-    def contest(*arguments, out="out", status=0):
-        options = ["--out", tmp_path / out, "--jobs", 1, "--json"]
-        ran = run("contest", *options, *arguments)
-        assert ran.status == status, ran.err
-        if status:
-            return ran.err
-        results = json.loads(ran.out.splitlines()[-1])
-        for bot in results["bots"]:
-            del bot["mean_ms"]
-        return results
-
-    return contest
 
 
 def test_every_pairing_is_played_and_the_bots_are_rated_in_the_order_given(contest):
@@ -49,7 +38,7 @@ def test_every_pairing_is_played_and_the_bots_are_rated_in_the_order_given(conte
 
 
 def test_a_stalemate_is_a_loss_for_both(contest):
-    settings = ["--set", "stalemate_after=10", "--set", "voluntary_pick_up=true"]
+    settings = ["--set", "stalemate_after=5", "--set", "voluntary_pick_up=true"]
     results = contest("random", "random", "--games", 6, "--seed", 1, *settings)
     assert results["stalemates"] == 6
     assert [(bot["wins"], bot["losses"]) for bot in results["bots"]] == [(0, 6), (0, 6)]
@@ -66,11 +55,12 @@ def test_broken_entries_lose_and_play_once_they_are_mended(contest, tmp_path):
         assert bot["rating"] < sound["rating"]
     shutil.copy(ROOT / "bots/starter.py", entry)
     mended = contest(*bots)["bots"][0]
-    assert (mended["name"], mended["broken"], mended["forfeits"]) == ("starter-py", None, 0)
+    assert (mended["name"], mended["broken"], mended["forfeits"]) == ("ann bot", None, 0)
 
 
 def test_an_entry_that_keeps_hanging_forfeits_instead_of_holding_everybody_up(contest):
     bots = [unruly("tires"), "greedy", "--games", 10, "--seed", 1, "--bot-seconds", 0.1]
+    bots += ["--load-seconds", 0]
     tired, _ = contest(*bots)["bots"]
     assert (tired["wins"], tired["faults"] + tired["forfeits"]) == (0, 10)
     assert tired["forfeits"] == 4 or tired["broken"]  # The latter on a very busy machine.
@@ -104,14 +94,78 @@ def test_version_one_of_the_journal_goes_on(contest, tmp_path):
     shutil.copy(SAMPLE, journal)
     results = contest("greedy", "random", "./nowhere")
     assert (results["games"], results["seed"], results["bots"][0]["wins"]) == (12, 1, 8)
-    assert journal.read_bytes().count(b'"played"') == SAMPLE.read_bytes().count(b'"played"')
+    assert len(games_in(tmp_path / "out")) == SAMPLE.read_bytes().count(b'"played"')
+
+
+def test_version_one_keeps_its_standings_and_its_deals(contest, tmp_path):
+    (tmp_path / "out").mkdir()
+    shutil.copy(SAMPLE, tmp_path / "out/contest.jsonl")
+    bots = ["./nowhere", "random", "greedy"]
+    assert [bot["rating"] for bot in contest(*bots)["bots"]] == [855.5, 1525.8, 2118.7]
+    contest(*bots, "--games", 6, "--save-all")
+    for game, players in [(5, ("greedy", "random")), (6, ("random", "greedy"))]:
+        header = load_saved_game(tmp_path / f"out/games/2-v-3-game-{game}.jsonl").header
+        assert (list(header.deck[:5]), header.dealer) == (["5C", "AH", "JD", "8S", "2D"], 1)
+        assert (header.players, header.referee().earlier_moves) == (players, True)
+
+
+def test_version_two_of_the_journal_goes_on(contest, tmp_path):
+    (tmp_path / "out").mkdir()
+    shutil.copy(SAMPLE.with_name("contest-v2.jsonl"), tmp_path / "out/contest.jsonl")
+    results = contest("random", "greedy", "./nowhere")
+    assert (results["games"], results["bots"][1]["wins"]) == (12, 7)
+    assert "Playing" not in contest.said
+    contest("random", "greedy", "--games", 5, "--save-all")
+    assert load_saved_game(tmp_path / "out/games/1-v-2-game-5.jsonl").header.deck[:3] == (
+        "10H",
+        "KD",
+        "4D",
+    )
+
+
+def test_fewer_games_throw_no_result_away(contest):
+    results = contest("greedy", "random", "--games", 6)
+    assert contest("greedy", "random", "--games", 2) == results
+    assert "All its games still count" in contest.said
+
+
+def test_a_new_time_limit_replays_only_the_games_in_which_time_mattered(contest, tmp_path):
+    slow = hand_in(tmp_path / "slow.py", "import time")
+    nap = "    time.sleep(0.6 if turn['id'] == 9 else 0)\n    legal ="
+    slow.write_text(slow.read_text().replace("    legal =", nap))
+    bots = [slow, "greedy", "random", "--games", 1]
+    assert by_name(contest(*bots, "--bot-seconds", 0.5))["slow"]["faults"] == 2
+    mended = by_name(contest(*bots, "--bot-seconds", AMPLE))["slow"]
+    assert (mended["faults"], mended["games"], mended["problems"]) == (0, 2, [])
+    assert "2 games in which time mattered" in contest.said
+    assert len(games_in(tmp_path / "out")) == 5
+
+
+def test_larger_tables_give_every_bot_every_seat(contest, tmp_path):
+    bots = ["random", "greedy", "random", "greedy", "./nowhere"]
+    results = contest(*bots, "--seats", 3, "--games", 24, "--seed", 1, "--save-all")
+    assert [bot["rank"] < 3 for bot in results["bots"]] == [False, True, False, True, False]
+    assert results["bots"][0]["games_against"] == [0, 24, 24, 24, 24]
+    seatings = [load_saved_game(path).header.players for path in tmp_path.glob("out/games/*")]
+    assert set(Counter(seatings).values()) == {2}
+    assert len(set(seatings)) == 4 * 3 * 2
+
+
+@posix_only
+def test_the_seed_is_long_and_only_its_owner_can_read_it(run, tmp_path):
+    ran = run("contest", "greedy", "random", "--games", 1, "--jobs", 1, "--out", tmp_path / "out")
+    seed = json.loads((tmp_path / "out/results.json").read_bytes())["seed"]
+    assert 10**9 < seed < 2**53
+    assert str(seed) not in ran.out + ran.err
+    for path in (tmp_path / "out").iterdir():
+        assert str(seed) not in path.read_text() or path.stat().st_mode & 0o077 == 0
 
 
 @pytest.mark.parametrize(
     ("other", "words"),
     [
-        (["random", "greedy"], 'the bot "greedy" in the place of "random"'),
-        (["greedy", "random", "--seed", 2], "--seed 1"),
+        (["random", "greedy", "random", "--seats", 3], "--seats 2"),
+        (["greedy", "random", "--seed", 2], "another --seed"),
         (["greedy", "random", "--rules", "pub"], "its rules"),
     ],
 )
@@ -125,7 +179,8 @@ def test_two_contests_are_never_mixed(contest, tmp_path, other, words):
 class Page(HTMLParser):
     def __init__(self, text):
         super().__init__()
-        self.tags, self.texts = set(), []
+        self.tags = set()
+        self.texts = []
         self.feed(text)
 
     def handle_starttag(self, tag, attributes):
@@ -136,30 +191,40 @@ class Page(HTMLParser):
 
 
 def test_names_stay_text_on_the_page_and_in_the_terminal(run, tmp_path):
-    # On Windows, quotes only group the words of a command, so none can be passed on.
-    name = '"' * (sys.platform != "win32") + "><img src=x>[b]&lt;"
-    arguments = [unruly(name), "random", "--games", 1, "--jobs", 1, "--out", tmp_path]
-    assert run("contest", *arguments).out.count(f" {name} ") >= 2
-    page = Page((tmp_path / "results.html").read_text("utf-8"))
+    name = "[b]&lt;" if sys.platform == "win32" else '"><img src=x>[b]&lt;'
+    arguments = [hand_in(tmp_path / f"{name}.py"), "random", "--games", 1, "--jobs", 1]
+    ran = run("contest", *arguments, "--no-sandbox", "--out", tmp_path / "out")
+    assert ran.out.count(f" {name} ") >= 2
+    page = Page((tmp_path / "out/results.html").read_text("utf-8"))
     assert name in page.texts
     assert page.tags.isdisjoint(["img", "script", "src", "href"])
 
 
 @posix_only
 def test_ctrl_c_keeps_the_games_played_and_leaves_no_process(contest, tmp_path):
-    bots, journal = [unruly("plays", tmp_path / "ids"), "greedy"], tmp_path / "out/contest.jsonl"
-    options = ["--games", "100000", "--jobs", "2", "--json", "--out", tmp_path / "out"]
+    bots = [unruly("plays", tmp_path / "ids"), "greedy"]
+    journal = tmp_path / "out/contest.jsonl"
+    options = [
+        "--games",
+        "100000",
+        "--jobs",
+        "2",
+        "--json",
+        "--no-sandbox",
+        "--out",
+        tmp_path / "out",
+    ]
     with subprocess.Popen(
         [*SHITHEAD_LAN, "contest", *bots, *options], stdout=subprocess.PIPE, process_group=0
     ) as process:
         try:
-            eventually(lambda: journal.exists() and b'"played"' in journal.read_bytes())
+            eventually(lambda: journal.exists() and b'"winners"' in journal.read_bytes())
             assert "already running" in contest(*bots, status=1)
             os.killpg(process.pid, signal.SIGINT)
             results = json.loads(process.communicate(timeout=AMPLE)[0])
         finally:
             process.kill()
     assert (process.returncode, results["interrupted"]) == (130, True)
-    assert results["games"] == journal.read_bytes().count(b'"played"')
+    assert results["games"] == len(games_in(tmp_path / "out"))
     assert results["bots"][0]["faults"] == 0
     assert_all_end(tmp_path / "ids")

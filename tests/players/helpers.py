@@ -8,7 +8,7 @@ from random import Random
 
 import pytest
 
-from shithead_lan.arena.match import shuffled_deal
+from shithead_lan.arena.deals import shuffle
 from shithead_lan.game.referee import Referee
 from shithead_lan.game.view import view_of
 from shithead_lan.players.base import Observation
@@ -44,7 +44,7 @@ def json_lines(text):
 
 def fresh_position(referee=CLASSIC, seed=1, seats=2):
     """Seat 0 is first to prepare."""
-    deck = shuffled_deal(Random(seed), seats, referee.rules).deck
+    deck, _ = shuffle(Random(seed), seats, referee.rules)
     return referee.deal(deck, seats, dealer=seats - 1)
 
 
@@ -67,8 +67,8 @@ def is_running(process_id):
             return status.read_text().rpartition(") ")[2][0] != "Z"
         except OSError:
             return False
-    listing = ["tasklist", "/fi", f"pid eq {process_id}"]
-    listing = listing if sys.platform == "win32" else ["ps", "-p", process_id]
+    windows_listing = ["tasklist", "/fi", f"pid eq {process_id}"]
+    listing = windows_listing if sys.platform == "win32" else ["ps", "-p", process_id]
     return process_id in subprocess.run(listing, capture_output=True, text=True).stdout.split()
 
 
@@ -76,3 +76,11 @@ def assert_all_end(ids_file):
     ids = ids_file.read_text().split()
     assert ids
     eventually(lambda: not any(map(is_running, ids)))
+
+
+def hand_in(path, before="", after=""):
+    """Write the Python starter there, with some code before it and some at its end."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    starter = (ROOT / "bots" / "starter.py").read_text("utf-8")
+    path.write_text(f"{before}\n{starter}\n{after}\n", "utf-8")
+    return path

@@ -15,7 +15,7 @@ from shithead_lan.game.view import view_of
 from shithead_lan.players.async_player import open_bot, suggest, suggested_prepare
 from shithead_lan.players.builtin import search, trained
 from shithead_lan.players.builtin.baseline import Greedy
-from shithead_lan.players.registry import BUILT_IN
+from shithead_lan.players.builtin.levels import BUILT_IN
 from shithead_lan.store.rules_files import load_rules
 from tests.players.helpers import (
     AMPLE,

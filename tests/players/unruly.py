@@ -42,6 +42,9 @@ def answer(turn):
             time.sleep(LONG)
         case "tires" if turn["id"] > 5:
             time.sleep(LONG)
+        case "ponders":
+            time.sleep(0.3)
+            say(reply)
         case "notes":
             say({**reply, "note": f"turn\x1b[2J {turn['id']}"})
         case "late" if turn["id"] == 1:

@@ -10,13 +10,14 @@ from shithead_lan.store.rules_files import preset
 
 def played_out(seed, rules="classic", names=("Ann", "Bo", "Cy")):
     """Everybody plays their lowest card, and now and then any legal move."""
-    dice, referee = random.Random(seed), Referee(preset(rules).for_game(1))
+    rng = random.Random(seed)
+    referee = Referee(preset(rules).for_game(1))
     deck = deck_for(referee.rules, len(names))
-    dice.shuffle(deck)
+    rng.shuffle(deck)
     position = referee.deal(deck, len(names), 0)
     frames = [Frame(position.copy(), ())]
     while position.phase != "over":
         legal = referee.legal(position)
-        events = referee.apply(position, dice.choice(legal) if dice.random() < 0.2 else legal[0])
+        events = referee.apply(position, rng.choice(legal) if rng.random() < 0.2 else legal[0])
         frames.append(Frame(position.copy(), tuple(events)))
     return Replay(referee.rules, names, tuple(frames))

@@ -1,6 +1,8 @@
-"""`shithead-lan contest`: a round robin of two-seat games, which no entry can stop.
+"""`shithead-lan contest`: a round robin of bots that nobody trusts, which no entry can stop.
 
-The journal in `store.contests` is its only state. `schedule` says what is left to play, `worker`
-plays it, and `runner` joins the two. `results` and `ratings` work out the standings from the
-journal, which `report` shows in a terminal and `page` in HTML. See docs/contest.md.
+The journal in `store.contests` is its only state. `entries` takes in what was handed in, and
+`setup` matches that and the options with the journal. `schedule` says what is left to play,
+`worker` plays it, and `runner` joins them up. `results` and `ratings` work out the standings, which
+`report` shows in a terminal, `page` in HTML and `hand_back` to each entrant.
+See docs/bots/measuring.md.
 """

@@ -12,26 +12,48 @@ _TITLE = "Shithead contest"
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _STYLE = """
 :root { color-scheme: light dark; font: 15px/1.4 system-ui, sans-serif }
-body { margin: 2rem auto; padding: 0 1rem; max-width: 76rem }
-p { max-width: 50rem }
-.wide { overflow-x: auto }
-table { border-collapse: collapse; font-variant-numeric: tabular-nums }
-th, td { padding: .25rem .55rem; text-align: right; white-space: nowrap; overflow: hidden }
-tr { border-bottom: 1px solid #8884 }
-.text { text-align: left }
-code { font-size: .85em; white-space: normal; overflow-wrap: anywhere }
-td code { display: block; min-width: 12rem }
+body { margin: 2rem auto; padding: 0 1rem; max-width: 60rem; background: Canvas }
+table { border-collapse: separate; border-spacing: 0; font-variant-numeric: tabular-nums }
+th, td { padding: .3rem .5rem; text-align: right; white-space: nowrap }
+.standings { width: 100% }
+.standings th, .standings td { border-bottom: 1px solid #8884 }
+.standings thead th { position: sticky; top: 0; z-index: 1; background: Canvas }
+.name { text-align: left; white-space: normal; overflow-wrap: anywhere; overflow: hidden }
+.bar { width: 20% }
+.bar > div { position: relative; height: .6rem }
+.bar div div { position: absolute; height: 100%; min-width: 2px; background: #2b7bd6 }
 li { margin: .4rem 0; overflow: hidden; overflow-wrap: anywhere }
-.cross td, .cross th { padding: .25rem .4rem }
-.scale { position: relative; width: 12rem; height: .6rem }
-.scale div { position: absolute; height: 100%; min-width: 2px; background: #2b7bd6 }
+.cross { overflow: auto; max-height: 90vh; font-size: .85rem }
+.cross.many { margin: 0 calc(50% - 50vw + 1.5rem) }
+.cross.many table { margin: auto }
+.cross th, .cross td { padding: .2rem .3rem; min-width: 1.4rem; text-align: center }
+.cross th { position: sticky; top: 0; background: Canvas }
+.cross .name { top: auto; left: 0; max-width: min(14rem, 32vw); text-align: left }
+.cross .name { white-space: nowrap; text-overflow: ellipsis }
+.cross thead .name { top: 0; z-index: 2 }
+.cross thead th { z-index: 1 }
+@media (max-width: 50rem) { .detail, .bar { display: none } th, td { padding: .3rem } }
 """
 _RATINGS_KEY = (
-    "A bot rated 200 above another wins about three games to its one. The bars are 95% intervals: "
-    "where two overlap much, this contest has not told those bots apart. A stalemate is a loss for "
-    "both bots, and a fault loses that game."
+    "A bot rated 200 above another wins about three games to its one. The margins are 95% "
+    "intervals: where two overlap much, this contest has not told those bots apart. A fault loses "
+    "that game, and a stalemate is a loss for every bot that is still in."
 )
-_HEADINGS = ("Rating", "95%", "", "Won", "Games", "Stalemates", "Faults", "ms a move")
+# Each column's heading and class. A narrow screen leaves out the bars and the details.
+_COLUMNS = {
+    "Rank": "",
+    "Bot": "name",
+    "Rating": "",
+    "95%": "",
+    "": "bar",
+    "Won": "",
+    "Games": "detail",
+    "Stalemates": "detail",
+    "Faults": "detail",
+    "ms a move": "detail",
+}
+# A cross table with more columns than this takes the whole width of the window.
+_FEW_COLUMNS = 20
 
 
 def results_page(results: ContestResults) -> str:
@@ -49,80 +71,85 @@ def results_page(results: ContestResults) -> str:
         _tag("p", f"{report.summary(results)}."),
         _tag("h2", "Standings"),
         _tag("p", _RATINGS_KEY),
-        _tag("div", _standings(results), class_="wide"),
-        _tag("h2", "Cross table"),
-        _tag("p", report.CROSS_TABLE_KEY),
-        _tag("div", _cross_table(results), class_="wide cross"),
+        _standings(results),
     )
     problems = [
-        _tag("li", f"Entry {entry + 1}, ", _tag("code", bot.command), ": ", _tag("bdi", text))
-        for entry, bot, text in report.problems(results)
+        _tag("li", _tag("b", _tag("bdi", bot.name)), ": ", _tag("bdi", text))
+        for _, bot in results.ranked()
+        for text in report.problems(bot)
     ]
     if problems:
         body.extend([_tag("h2", "Problems"), _tag("ul", *problems)])
+    body.append(_tag("h2", "Cross table"))
+    body.append(_tag("p", report.cross_table_key(results)))
+    body.append(_cross_table(report.players(results)))
     page = tostring(_tag("html", head, body, lang="en"), encoding="unicode", method="html")
     return f"<!DOCTYPE html>\n{page}\n"
 
 
 def _standings(results: ContestResults) -> Element:
-    rated = [bot for bot in results.bots if not report.never_played(bot)]
-    ends = [end for bot in rated for end in bot.rating_interval]
-    table = _tag(
-        "table",
-        _tag(
-            "tr",
-            *(_tag("th", words) for words in ("Rank", "Entry")),
-            *(_tag("th", words, class_="text") for words in ("Bot", "Command")),
-            *(_tag("th", words) for words in _HEADINGS),
-        ),
-    )
-    for entry, bot in results.ranked():
-        rating: list[str | Element] = ["broken", "", ""]
-        if not report.never_played(bot):
-            value, margin = report.rating_words(bot)
-            rating = [value, margin.replace("+/-", "±"), _bar(bot, min(ends), max(ends))]
-        counts = (f"{count:,}" for count in (bot.games, bot.stalemates, bot.faults))
-        cells = (*rating, report.won(bot), *counts, f"{bot.mean_ms:.1f}")
-        command = _tag("td", _tag("code", bot.command), class_="text")
-        numbers = (_tag("td", str(number)) for number in (bot.rank, entry + 1))
-        table.append(_tag("tr", *numbers, _name(bot), command, *(_tag("td", c) for c in cells)))
-    return table
+    ends = [end for _, bot in report.players(results) for end in bot.rating_interval]
+    rows = []
+    for _, bot in results.ranked():
+        rating, margin = report.rating_words(bot)
+        cells: list[str | Element] = [
+            str(bot.rank),
+            _name(bot),
+            rating,
+            margin.replace("+/-", "±"),
+            "" if report.never_played(bot) else _bar(bot, min(ends), max(ends)),
+            report.won(bot),
+            *(f"{count:,}" for count in (bot.games, bot.stalemates, bot.faults)),
+            f"{bot.mean_ms:.1f}",
+        ]
+        styled = zip(cells, _COLUMNS.values(), strict=True)
+        rows.append(_tag("tr", *(_tag("td", cell, class_=style) for cell, style in styled)))
+    headings = [_tag("th", words, class_=style) for words, style in _COLUMNS.items()]
+    return _tag("table", _head(headings), _tag("tbody", *rows), class_="standings")
 
 
 def _bar(bot: Entry, lowest: float, highest: float) -> Element:
     low, high = ((end - lowest) / max(highest - lowest, 1) for end in bot.rating_interval)
-    return _tag("div", _tag("div", style=f"left:{low:.1%};width:{high - low:.1%}"), class_="scale")
+    return _tag("div", _tag("div", style=f"left:{low:.1%};width:{high - low:.1%}"))
 
 
-def _cross_table(results: ContestResults) -> Element:
-    ranked = results.ranked()
-    headings = (_tag("th", f"#{entry + 1}", title=bot.name) for entry, bot in ranked)
-    table = _tag("table", _tag("tr", _tag("th"), _tag("th"), *headings))
-    for entry, bot in ranked:
-        cells = (_cell(bot, opponent) for opponent, _ in ranked)
-        table.append(_tag("tr", _tag("td", f"#{entry + 1}"), _name(bot), *cells))
-    return table
+def _cross_table(ranked: list[tuple[int, Entry]]) -> Element:
+    """It scrolls in its own box, in which the names and the columns' numbers stay in sight."""
+    headings = [_tag("th", class_="name")]
+    rows = []
+    for number, (_, bot) in enumerate(ranked, 1):
+        headings.append(_tag("th", str(number), title=bot.name))
+        name = _tag("th", f"{number} ", _name(bot), class_="name", scope="row", title=bot.name)
+        rows.append(_tag("tr", name, *(_cell(bot, rival) for rival, _ in ranked)))
+    table = _tag("table", _head(headings), _tag("tbody", *rows))
+    style = "cross many" if len(ranked) > _FEW_COLUMNS else "cross"
+    return _tag("div", table, class_=style, tabindex="0")
 
 
-def _cell(bot: Entry, opponent: int) -> Element:
-    if (percent := report.percent_against(bot, opponent)) is None:
+def _head(headings: list[Element]) -> Element:
+    return _tag("thead", _tag("tr", *headings))
+
+
+def _cell(bot: Entry, rival: int) -> Element:
+    percent = report.percent_against(bot, rival)
+    if percent is None:
         return _tag("td")
     colour = "43,123,214" if percent > 50 else "230,120,30"
     return _tag(
         "td",
         str(percent),
         style=f"background:rgba({colour},{abs(percent - 50) / 100})",
-        title=f"{bot.wins_against[opponent]} of {bot.games_against[opponent]}",
+        title=f"{bot.wins_against[rival]} of {bot.games_against[rival]}",
     )
 
 
 def _name(bot: Entry) -> Element:
     """Isolated, so that a name written from right to left does not reorder its row."""
-    return _tag("th", _tag("bdi", bot.name), class_="text", scope="row")
+    return _tag("bdi", bot.name)
 
 
 def _tag(kind: str, /, *children: str | Element, **attributes: str) -> Element:
-    element = Element(kind, {key.rstrip("_"): value for key, value in attributes.items()})
+    element = Element(kind, {key.rstrip("_"): value for key, value in attributes.items() if value})
     for child in children:
         if not isinstance(child, str):
             element.append(child)

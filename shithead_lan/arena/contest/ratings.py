@@ -29,11 +29,19 @@ class Rating(NamedTuple):
 
 
 def ratings(
-    wins: Sequence[Sequence[int]], games: Sequence[Sequence[int]], anchors: Sequence[int]
+    wins: Sequence[Sequence[int]],
+    games: Sequence[Sequence[int]],
+    anchors: Sequence[int],
+    seats: int = 2,
 ) -> list[Rating]:
-    """`wins[i][j]` is how many of `games[i][j]` i won from j. The `anchors` average 1500."""
+    """`wins[i][j]` is how many of `games[i][j]` i won from j. The `anchors` average 1500.
+
+    At more than two seats, one game gives a bot a result against each rival. Among equals any two
+    of those have a correlation of a third, and the intervals are widened to match.
+    """
     count = len(wins)
-    won, played = np.array(wins, dtype=float), np.array(games, dtype=float)
+    won = np.array(wins, dtype=float)
+    played = np.array(games, dtype=float)
     observed = np.append(won.sum(axis=1), played.sum() / 2 - won.sum())
     log_strengths = np.zeros(count + 1)
     for _ in range(_MOST_STEPS):
@@ -47,6 +55,7 @@ def ratings(
     from_average[:, list(anchors)] -= 1 / len(anchors)
     values = AVERAGE + _ELO * from_average @ log_strengths
     variances = np.diag(from_average @ np.linalg.inv(information) @ from_average.T)
+    variances = variances * (1 + (seats - 2) / 3)
     return [
         Rating(*(round(float(value + side * margin), 1) for side in (0, -1, 1)))
         for value, margin in zip(values, Z_95 * _ELO * np.sqrt(variances), strict=True)
@@ -57,11 +66,14 @@ def _model(
     log_strengths: NDArray[np.float64], played: NDArray[np.float64]
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """The wins that these strengths predict, with nobody's last, and the Fisher information."""
-    bots, nobody = np.exp(log_strengths[:-1]), np.exp(log_strengths[-1])
+    bots = np.exp(log_strengths[:-1])
+    nobody = np.exp(log_strengths[-1])
     sums = bots[:, None] + bots[None, :] + nobody
-    wins, both_lose = bots[:, None] / sums, nobody / sums
+    wins = bots[:, None] / sums
+    both_lose = nobody / sums
     links = np.zeros((len(log_strengths), len(log_strengths)))
     links[:-1, :-1] = played * wins * wins.T
-    links[-1, :-1] = links[:-1, -1] = (played * wins * both_lose).sum(axis=1)
+    links[-1, :-1] = (played * wins * both_lose).sum(axis=1)
+    links[:-1, -1] = links[-1, :-1]
     expected = np.append((played * wins).sum(axis=1), (played * both_lose).sum() / 2)
     return expected, np.diag(links.sum(axis=1) + _PRIOR_PRECISION) - links

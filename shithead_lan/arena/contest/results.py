@@ -1,16 +1,15 @@
 """A contest's standings, worked out from its journal: what `contest --json` prints."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from itertools import combinations
 
 import msgspec
 
+from shithead_lan.arena.contest.entries import HandIn
 from shithead_lan.arena.contest.ratings import ratings
-from shithead_lan.arena.contest.schedule import games_in_all, pairings
-from shithead_lan.arena.contest.worker import forfeit
-from shithead_lan.limits import NAME_CHARACTERS
-from shithead_lan.store.contests import Journal, Played, Setup
-from shithead_lan.text import printable, tidy
+from shithead_lan.store.contests import Journal, Played, Problem, Setup
+from shithead_lan.text import printable
 
 
 class Entry(msgspec.Struct, frozen=True):
@@ -44,6 +43,7 @@ class ContestResults(msgspec.Struct, frozen=True, tag="contest", tag_field="type
 
     rules: str
     seed: int
+    seats: int
     games_per_pairing: int
     games: int
     games_planned: int
@@ -53,101 +53,134 @@ class ContestResults(msgspec.Struct, frozen=True, tag="contest", tag_field="type
 
     def ranked(self) -> list[tuple[int, Entry]]:
         """The bots, best first, each with its place in `bots`."""
-        return sorted(enumerate(self.bots), key=lambda pair: pair[1].rank)
+        return sorted(enumerate(self.bots), key=lambda pair: (pair[1].rank, pair[1].name))
 
 
 class _Totals:
-    def __init__(self, entries: int) -> None:
-        self.wins, self.games = [0] * entries, [0] * entries
+    """One entry's counts. It beats a rival in a game that it does not lose and finishes ahead."""
+
+    def __init__(self) -> None:
+        self.wins_against: Counter[int] = Counter()
+        self.games_against: Counter[int] = Counter()
         self.faults: Counter[str] = Counter()
-        self.stalemates = self.moves = self.forfeits = 0
+        self.games = 0
+        self.wins = 0
+        self.stalemates = 0
+        self.forfeits = 0
+        self.moves = 0
         self.seconds = 0.0
         self.has_won_at_cards = False
 
-    def add(self, game: Played, side: int) -> None:
-        entry, opponent = game.entries[side], game.entries[1 - side]
-        self.games[opponent] += 1
-        self.wins[opponent] += game.winner == entry
-        self.has_won_at_cards |= game.winner == entry and game.ending == "played_out"
-        self.stalemates += game.ending == "stalemate"
-        self.moves += game.moves[side]
-        self.seconds += game.seconds[side]
-        if (fault := game.faults[side]) == "forfeit":
+    def add(self, game: Played, place: int) -> None:
+        entry = game.entries[place]
+        self.games += 1
+        self.moves += game.moves[place]
+        self.seconds += game.seconds[place]
+        for rival in game.entries:
+            if rival != entry:
+                self.games_against[rival] += 1
+        if entry in game.winners:
+            self.wins += 1
+            self.has_won_at_cards |= game.ending == "played_out"
+            not_beaten = game.winners[: game.winners.index(entry) + 1]
+            for rival in game.entries:
+                if rival not in not_beaten:
+                    self.wins_against[rival] += 1
+        fault = game.faults[place]
+        if fault == "forfeit":
             self.forfeits += 1
         elif fault:
             self.faults[fault] += 1
+        elif game.ending == "stalemate" and entry not in game.winners:
+            self.stalemates += 1
+
+    def add_forfeits(self, rival: int, games: int, is_broken: bool, rival_is_broken: bool) -> None:
+        self.games += games
+        self.games_against[rival] += games
+        if is_broken:
+            self.forfeits += games
+        elif rival_is_broken:
+            self.wins += games
+            self.wins_against[rival] += games
 
 
 def broken_entries(journal: Journal) -> dict[int, str]:
     return {entry: trial.broken for entry, trial in journal.trials.items() if trial.broken}
 
 
-def names_of(setup: Setup, journal: Journal) -> list[str]:
-    """By entry. One that has yet to be tried goes by its command."""
-    trials = journal.trials
-    names = [trials[entry].name if entry in trials else bot for entry, bot in enumerate(setup.bots)]
-    return [tidy(name, NAME_CHARACTERS) or "bot" for name in names]
+def problems_of(journal: Journal, entry: int, faults: Mapping[str, int]) -> list[Problem]:
+    """Without those of a kind that has happened only in games that no longer count."""
+    problems = journal.problems.get(entry, {}).values()
+    return [problem for problem in problems if problem.kind == "warning" or problem.kind in faults]
 
 
-def results_of(setup: Setup, journal: Journal) -> ContestResults:
-    totals = [_Totals(len(setup.bots)) for _ in setup.bots]
-    for game in _decided(setup, journal):
-        for side, entry in enumerate(game.entries):
-            totals[entry].add(game, side)
+def results_of(
+    setup: Setup, journal: Journal, entries: Mapping[int, HandIn], games_left: int
+) -> ContestResults:
+    totals = {entry: _Totals() for entry in entries}
+    endings: Counter[str] = Counter()
+    for game in _games_among(journal, entries):
+        endings[game.ending] += 1
+        for place, entry in enumerate(game.entries):
+            totals[entry].add(game, place)
+    broken = broken_entries(journal)
+    games = endings.total() + _add_forfeits(totals, broken, setup.games)
+    wins = [tuple(total.wins_against[rival] for rival in entries) for total in totals.values()]
+    met = [tuple(total.games_against[rival] for rival in entries) for total in totals.values()]
     # Bots that never finish a game are far down the scale, and would drag the average about.
-    anchors = [entry for entry, total in enumerate(totals) if total.has_won_at_cards]
-    rated = ratings(
-        [total.wins for total in totals],
-        [total.games for total in totals],
-        anchors if len(anchors) > 1 else range(len(totals)),
-    )
-    names, broken = names_of(setup, journal), broken_entries(journal)
+    anchors = [place for place, total in enumerate(totals.values()) if total.has_won_at_cards]
+    rated = ratings(wins, met, anchors if len(anchors) > 1 else range(len(totals)), setup.seats)
     bots = tuple(
         Entry(
-            name=names[entry],
-            command=setup.bots[entry],
-            rank=1 + sum(other.value > rating.value for other in rated),
-            rating=rating.value,
-            rating_interval=(rating.low, rating.high),
-            games=sum(total.games),
-            wins=sum(total.wins),
-            losses=sum(total.games) - sum(total.wins),
+            name=entries[entry].name,
+            command=printable(entries[entry].command),
+            rank=1 + len([other for other in rated if other.value > rated[place].value]),
+            rating=rated[place].value,
+            rating_interval=(rated[place].low, rated[place].high),
+            games=total.games,
+            wins=total.wins,
+            losses=total.games - total.wins,
             stalemates=total.stalemates,
             faults=total.faults.total(),
             forfeits=total.forfeits,
             faults_by_kind={printable(kind): n for kind, n in sorted(total.faults.items())},
             mean_ms=round(1000 * total.seconds / max(total.moves, 1), 3),
-            wins_against=tuple(total.wins),
-            games_against=tuple(total.games),
+            wins_against=wins[place],
+            games_against=met[place],
             broken=printable(broken[entry]) if entry in broken else None,
-            problems=tuple(
-                printable(problem.text)
-                for problem in journal.problems.values()
-                if problem.entry == entry
-            ),
+            problems=tuple(printable(p.text) for p in problems_of(journal, entry, total.faults)),
         )
-        for entry, (total, rating) in enumerate(zip(totals, rated, strict=True))
+        for place, (entry, total) in enumerate(totals.items())
     )
-    games = sum(bot.games for bot in bots) // 2
     return ContestResults(
         rules=setup.rules.name,
         seed=setup.seed,
+        seats=setup.seats,
         games_per_pairing=setup.games,
         games=games,
-        games_planned=games_in_all(setup),
-        stalemates=sum(bot.stalemates for bot in bots) // 2,
-        interrupted=games < games_in_all(setup),
+        games_planned=games + games_left,
+        stalemates=endings["stalemate"],
+        interrupted=games_left > 0,
         bots=bots,
     )
 
 
-def _decided(setup: Setup, journal: Journal) -> Iterator[Played]:
-    """The games played, and those that broken entries forfeit, which the journal leaves open."""
-    broken = broken_entries(journal)
-    for pair in pairings(setup):
-        absent = [entry for entry in pair if entry in broken]
-        for game in range(1, setup.games + 1):
-            if played := journal.played.get((pair, game)):
-                yield played
-            elif absent:
-                yield forfeit(pair, game, absent)
+def _games_among(journal: Journal, entries: Mapping[int, HandIn]) -> Iterator[Played]:
+    for table, games in journal.played.items():
+        if all(entry in entries for entry in table):
+            yield from games.values()
+
+
+def _add_forfeits(totals: Mapping[int, _Totals], broken: Mapping[int, str], games: int) -> int:
+    """A broken entry loses the games that it owes each rival. Gives how many those are in all.
+
+    The journal leaves them open, so that the entry can play them once it works.
+    """
+    forfeited = 0
+    for first, second in combinations(totals, 2):
+        if first in broken or second in broken:
+            owed = max(0, games - totals[first].games_against[second])
+            totals[first].add_forfeits(second, owed, first in broken, second in broken)
+            totals[second].add_forfeits(first, owed, second in broken, first in broken)
+            forfeited += owed
+    return forfeited

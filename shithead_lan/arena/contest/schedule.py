@@ -1,65 +1,105 @@
-"""Which games a contest has, which are left, and whether a command goes on with an old contest."""
+"""Which tables a contest has, and which of their games are left to play.
 
-from collections.abc import Container, Iterator
+Every two entries meet in at least `games` games. A table plays each deal once for each seat, with
+the entries moved one seat round, so its games 1 and 2 at two seats are one deal, and so on.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from itertools import combinations
+from math import ceil, comb
 
 import msgspec
+import numpy as np
 
-from shithead_lan.errors import BadUsage
-from shithead_lan.store.contests import Journal, Setup
-from shithead_lan.text import quoted
+from shithead_lan.store.contests import Journal, Setup, Table
 
 _DEALS_A_LEG = 50
+# Every possible table plays if that puts no two entries at more than this many.
+_MOST_SHARED_TABLES = 8
+# Otherwise each two entries share about this many, so that they meet in varied company.
+_ROUNDS = 4
 
 
 class Leg(msgspec.Struct, frozen=True):
-    """Some games of one pairing, each of another deal, for which both bots are started afresh.
+    """Some games of one table, for which its bots are started afresh.
 
-    Games 1 and 2 of a pairing are one deal with the seats swapped, and so on. A leg has only odd
-    games or only even ones, so no process meets a deal twice.
+    Each is of another deal, so no process meets a deal twice.
     """
 
-    entries: tuple[int, int]
+    table: Table
     games: tuple[int, ...]
 
 
-def pairings(setup: Setup) -> list[tuple[int, int]]:
-    """In an order that gives every entry an early turn."""
-    return sorted(combinations(range(len(setup.bots)), 2), key=lambda pair: pair[1] - pair[0])
+def legs_left(setup: Setup, journal: Journal, entries: Sequence[int]) -> list[Leg]:
+    """The games among these entries that the journal lacks, in the order in which to play them."""
+    plan = _plan(setup, journal, entries)
+    span = setup.seats * _DEALS_A_LEG
+    legs = []
+    for start in range(1, max(plan.values(), default=0) + 1, span):
+        for table, games in plan.items():
+            played = journal.played.get(table, {})
+            stop = min(start + span, games + 1)
+            for first in range(start, start + setup.seats):
+                left = [game for game in range(first, stop, setup.seats) if game not in played]
+                if left:
+                    legs.append(Leg(table, tuple(left)))
+    return legs
 
 
-def games_in_all(setup: Setup) -> int:
-    return setup.games * len(setup.bots) * (len(setup.bots) - 1) // 2
+def _plan(setup: Setup, journal: Journal, entries: Sequence[int]) -> dict[Table, int]:
+    """How many games each table has in all."""
+    seats = setup.seats
+    if len(entries) < seats:
+        return {}
+    if seats == 2:
+        return {_table(entries, pair): setup.games for pair in _pairs(len(entries))}
+    shared = comb(len(entries) - 2, seats - 2)
+    if shared <= _MOST_SHARED_TABLES:
+        games = _whole_deals(setup.games / shared, seats)
+        return dict.fromkeys(combinations(sorted(entries), seats), games)
+    # The tables that have begun are kept, so that a late or changed entry adds only what it must.
+    present = set(entries)
+    plan = Counter[Table]()
+    for table, played in journal.played.items():
+        if played and present.issuperset(table):
+            plan[table] = _whole_deals(max(played), seats)
+    _add_tables(plan, entries, setup)
+    return plan
 
 
-def legs_left(setup: Setup, journal: Journal, broken: Container[int] = ()) -> Iterator[Leg]:
-    """The games that are not in the journal, but for those of the `broken` entries."""
-    pairs = [pair for pair in pairings(setup) if not any(entry in broken for entry in pair)]
-    for start in range(1, setup.games + 1, 2 * _DEALS_A_LEG):
-        stop = min(start + 2 * _DEALS_A_LEG, setup.games + 1)
-        for pair in pairs:
-            for first in (start, start + 1):
-                if left := [n for n in range(first, stop, 2) if (pair, n) not in journal.played]:
-                    yield Leg(pair, tuple(left))
+def _add_tables(plan: Counter[Table], entries: Sequence[int], setup: Setup) -> None:
+    """Seat each pair that has met too seldom with those whom the table has met least."""
+    places = {entry: place for place, entry in enumerate(entries)}
+    meetings = np.zeros((len(entries), len(entries)))
+    for table, games in plan.items():
+        seated = [places[entry] for entry in table]
+        meetings[np.ix_(seated, seated)] += games
+    games = _whole_deals(setup.games / _ROUNDS, setup.seats)
+    for goal in [*range(games, setup.games, games), setup.games]:
+        for pair in _pairs(len(entries)):
+            if meetings[pair] >= goal:
+                continue
+            seated = list(pair)
+            while len(seated) < setup.seats:
+                # The diagonal holds each entry's own games, which settle a tie.
+                cost = (meetings[seated] ** 2).sum(axis=0) + meetings.diagonal() / len(entries)
+                cost[seated] = np.inf
+                seated.append(int(cost.argmin()))
+            meetings[np.ix_(seated, seated)] += games
+            plan[_table(entries, seated)] += games
 
 
-def check_it_continues(old: Setup, new: Setup) -> None:
-    """Refuse to mix two contests' games. More games, or more bots at the end, are the same one."""
-    changed = [(was, now) for was, now in zip(old.bots, new.bots, strict=False) if was != now]
-    if changed:
-        was, now = changed[0]
-        cause = f"it has the bot {quoted(was, 200)} in the place of {quoted(now, 200)}"
-    elif len(new.bots) < len(old.bots):
-        cause = f"it also has the bot {quoted(old.bots[len(new.bots)], 200)}"
-    elif old.seed != new.seed:
-        cause = f"it has --seed {old.seed}"
-    elif old.rules != new.rules:
-        cause = f"its rules, {quoted(old.rules.name)}, are not these"
-    elif old.seconds != new.seconds:
-        cause = f"it has --bot-seconds {old.seconds:g}"
-    else:
-        return
-    raise BadUsage(
-        f"That folder holds another contest: {cause}. "
-        "Repeat its command to go on with it, or give --out a new folder."
-    )
+def _pairs(count: int) -> Iterator[tuple[int, int]]:
+    """Every two places, in an order that gives each an early turn."""
+    for distance in range(1, count):
+        for first in range(count - distance):
+            yield first, first + distance
+
+
+def _table(entries: Sequence[int], places: Sequence[int]) -> Table:
+    return tuple(sorted(entries[place] for place in places))
+
+
+def _whole_deals(games: float, seats: int) -> int:
+    return ceil(games / seats) * seats

@@ -1,23 +1,27 @@
 """Playing a contest's trials and legs. Whatever an entry does wrong is news, never an error."""
 
+from collections.abc import Sequence
 from contextlib import ExitStack, closing
-from functools import partial
-from random import Random
 from typing import TypeAlias
 
 import msgspec
 
+from shithead_lan.arena.contest import version1
+from shithead_lan.arena.contest.entries import HandIn
 from shithead_lan.arena.contest.schedule import Leg
-from shithead_lan.arena.match import Match, numbered, shuffled_deal
+from shithead_lan.arena.deals import seeded_deal, seeded_rng
+from shithead_lan.arena.play import PlayedGame, play_game, seat_names
 from shithead_lan.arena.pool import Job
 from shithead_lan.errors import Failure
 from shithead_lan.game.referee import Referee
 from shithead_lan.players.base import Fault, Faulted, Strategy
 from shithead_lan.players.builtin.baseline import Greedy
+from shithead_lan.players.external.build import BuildFailed, build
 from shithead_lan.players.external.client import ExternalBot
-from shithead_lan.players.external.command_line import with_runner
-from shithead_lan.players.registry import launch, make_player, what_happened
-from shithead_lan.store.contests import Played, Problem, Setup, Tried
+from shithead_lan.players.external.program import Program
+from shithead_lan.players.registry import greet, make_player, what_happened
+from shithead_lan.store.contests import Lost, Played, Problem, Setup, Tried
+from shithead_lan.text import listed
 
 _TRIAL_GAMES = 2
 _TRIAL_MOVES = 3
@@ -26,113 +30,190 @@ _TIMEOUTS_IN_A_ROW = 3
 
 
 class GameFile(msgspec.Struct, frozen=True):
-    stem: str
+    leg: Leg
+    game: int
     data: bytes
 
 
 class Terms(msgspec.Struct, frozen=True):
-    """What all the trials and legs of a run share. `commands` are the BOTs, exactly as typed."""
+    """What all the trials and legs of a run share. `entries` are by their numbers."""
 
     setup: Setup
-    commands: tuple[str, ...]
+    secret: str
+    entries: dict[int, HandIn]
     save_all: bool
 
+    def referee(self, deal: int) -> Referee:
+        earlier_moves = version1.has_earlier_moves(self.setup)
+        return Referee(self.setup.rules.for_game(deal + 1), earlier_moves=earlier_moves)
 
-News: TypeAlias = Tried | Played | Problem | GameFile
+
+News: TypeAlias = Tried | Played | Problem | Lost | GameFile
 
 
 def try_entry(terms: Terms, entry: int, job: Job[News]) -> None:
-    """Find out an entry's name, and whether it can play at all."""
-    name, broken = "", None
+    """Build an entry, and find out whether it can play at all."""
+    hand_in = terms.entries[entry]
+    if hand_in.broken:
+        job.report(Tried(entry, hand_in.broken))
+        return
     try:
-        with closing(_player(terms, entry, job)) as player:
-            name = player.name
-            launch(with_runner(terms.commands[entry]), player)
-            name = player.name
-            _play_trial_games(terms.setup, player)
-    except Faulted as faulted:
-        broken = f"It {_in_words(faulted.fault)}"
-    except Failure as failure:
-        broken = str(failure)
-    job.report(Tried(entry, name or "bot", broken))
+        if isinstance(hand_in.bot, Program):
+            build(hand_in.bot, job.checkpoint)
+    except BuildFailed as failure:
+        job.report(Tried(entry, str(failure), failure.stderr))
+        return
+    broken = None
+    with closing(_player(terms, entry, job)) as player:
+        try:
+            greet(player)
+            _play_trial_games(terms, player, hand_in.name)
+        except Faulted as faulted:
+            broken = f"It {_in_words(faulted.fault)}"
+        except Failure as failure:
+            broken = str(failure)
+    job.report(Tried(entry, broken, _stderr_of(player)))
 
 
-def _play_trial_games(setup: Setup, player: Strategy) -> None:
+def _play_trial_games(terms: Terms, player: Strategy, name: str) -> None:
     """Raises Faulted for a bot that cannot get through the first few moves of any of them."""
-    referee = Referee(setup.rules.for_game(1))
+    setup = terms.setup
+    players = [player, *(Greedy() for _ in range(setup.seats - 1))]
+    names = seat_names([name, *(rival.name for rival in players[1:])])
     for game in range(1, _TRIAL_GAMES + 1):
-        deal = shuffled_deal(Random(f"{setup.seed}/trial/{game}"), 2, referee.rules)
-        match = Match(referee, [player, Greedy()], deal, setup.seconds)
-        match.play(game, numbered([player.name, Greedy.name]))
-        if not match.faults or len(match.thinking[0]) >= _TRIAL_MOVES:
+        deal = seeded_deal(setup.rules, setup.seats, terms.secret, "trial", game)
+        played = play_game(terms.referee(0), players, deal, setup.seconds, number=game, names=names)
+        if not played.faults or len(played.thinking[0]) >= _TRIAL_MOVES:
             return
-    raise Faulted(match.faults[0])
+    raise Faulted(played.faults[0])
 
 
-def play_leg(terms: Terms, names: list[str], leg: Leg, job: Job[News]) -> None:
+def play_leg(terms: Terms, leg: Leg, job: Job[News]) -> None:
     with ExitStack() as stack:
-        players = {e: stack.enter_context(closing(_player(terms, e, job))) for e in leg.entries}
-        timeouts = dict.fromkeys(leg.entries, 0)
+        players = {
+            entry: stack.enter_context(closing(_player(terms, entry, job))) for entry in leg.table
+        }
+        table = _Table(terms, leg, players, job)
         for game in leg.games:
             job.checkpoint()
-            if gone := [entry for entry in leg.entries if timeouts[entry] == _TIMEOUTS_IN_A_ROW]:
-                job.report(forfeit(leg.entries, game, gone))
-                continue
-            job.report(_play_game(terms, names, players, leg.entries, game, job))
-            for entry, player in players.items():
-                is_stuck = isinstance(player, ExternalBot) and player.is_stuck
-                timeouts[entry] = timeouts[entry] + 1 if is_stuck else 0
+            table.play(game)
 
 
-def forfeit(entries: tuple[int, int], game: int, absent: list[int]) -> Played:
-    """A game that is not played, and that the absent lose."""
-    first, second = ("forfeit" if entry in absent else None for entry in entries)
-    winner = next((entry for entry in entries if entry not in absent), None)
-    return Played(entries, game, winner, "forfeit", (first, second))
+class _Absent(Strategy):
+    """Stands in for an entry that has run out of time too often, and leaves each game at once."""
+
+    def greet(self) -> None:
+        raise Faulted(Fault("timeout", "had run out of time too often to be asked again", ""))
 
 
-def _play_game(
-    terms: Terms,
-    names: list[str],
-    players: dict[int, Strategy],
-    entries: tuple[int, int],
-    game: int,
-    job: Job[News],
-) -> Played:
-    setup, (a, b) = terms.setup, entries
-    deal_number, swapped = divmod(game - 1, 2)
-    rules, seating = setup.rules.for_game(deal_number + 1), (b, a) if swapped else (a, b)
-    deal = shuffled_deal(Random(f"{setup.seed}/{a}/{b}/{deal_number}"), 2, rules)
-    match = Match(Referee(rules), [players[entry] for entry in seating], deal, setup.seconds)
-    seated = numbered([names[entry] for entry in seating])
-    match.play(game, seated)
-    if terms.save_all:
-        job.report(GameFile(f"{a + 1}-v-{b + 1}-game-{game}", match.as_file(game, seated)))
-    for seat, fault in match.faults.items():
-        text = f"In game {game} against entry {seating[1 - seat] + 1} it {_in_words(fault)}"
-        job.report(Problem(seating[seat], fault.fault, text))
-    best = match.ranking[0]
-    won = match.ending != "stalemate" and best not in match.faults
-    kinds = {seating[seat]: fault.fault for seat, fault in match.faults.items()}
-    times = dict(zip(seating, match.thinking, strict=True))
-    return Played(
-        entries,
-        game,
-        winner=seating[best] if won else None,
-        ending=match.ending,
-        faults=(kinds.get(a), kinds.get(b)),
-        moves=(len(times[a]), len(times[b])),
-        seconds=(round(sum(times[a]), 5), round(sum(times[b]), 5)),
-    )
+class _Table:
+    """The running players of one leg."""
+
+    def __init__(
+        self, terms: Terms, leg: Leg, players: dict[int, Strategy], job: Job[News]
+    ) -> None:
+        self._terms = terms
+        self._leg = leg
+        self._players = players
+        self._job = job
+        self._timeouts = dict.fromkeys(leg.table, 0)
+        # Of each kind of fault, and of lost games, only an entry's first in a leg is reported.
+        self._reported: set[tuple[int, str]] = set()
+        old_labels = version1.deal_labels(terms.setup, leg.table)
+        if old_labels:
+            self._circle = list(leg.table)
+            self._labels: Sequence[object] = old_labels
+        else:
+            # A game that is handed back shows its deck, so changed code must get other deals.
+            entries = terms.entries
+            self._circle = sorted(leg.table, key=lambda entry: entries[entry].name)
+            seated = (f"{entries[entry].name}/{entries[entry].content}" for entry in self._circle)
+            self._labels = (terms.secret, *seated)
+
+    def play(self, game: int) -> None:
+        setup = self._terms.setup
+        deal_number, turn = divmod(game - 1, setup.seats)
+        circle = self._circle_for(deal_number)
+        seating = circle[turn:] + circle[:turn]
+        absent = [entry for entry in seating if self._timeouts[entry] == _TIMEOUTS_IN_A_ROW]
+        played = play_game(
+            self._terms.referee(deal_number),
+            [_Absent() if entry in absent else self._players[entry] for entry in seating],
+            seeded_deal(setup.rules, setup.seats, *self._labels, deal_number),
+            setup.seconds,
+            number=game,
+            names=seat_names([self._terms.entries[entry].name for entry in seating]),
+        )
+        if self._terms.save_all:
+            self._job.report(GameFile(self._leg, game, played.as_file()))
+        for seat, entry in enumerate(seating):
+            if entry not in absent:
+                self._look_back(played, seat, entry)
+        self._job.report(self._summary(played, seating, absent))
+
+    def _circle_for(self, deal_number: int) -> list[int]:
+        """Who plays into whom matters, so each order round the table is followed by its reverse."""
+        circle = self._circle[:]
+        if len(circle) > 2:
+            seeded_rng(*self._labels, deal_number // 2, "circle").shuffle(circle)
+            if deal_number % 2:
+                circle.reverse()
+        return circle
+
+    def _look_back(self, played: PlayedGame, seat: int, entry: int) -> None:
+        """Count a program's timeouts, and report what its author could learn from."""
+        player = self._players[entry]
+        if not isinstance(player, ExternalBot):
+            return
+        self._timeouts[entry] = self._timeouts[entry] + 1 if player.is_stuck else 0
+        fault = played.faults.get(seat)
+        topic = (entry, fault.fault if fault else "lost")
+        if seat in played.winners or topic in self._reported:
+            return
+        self._reported.add(topic)
+        file = played.as_file(for_seat=seat).decode()
+        if not fault:
+            self._job.report(Lost(entry, self._leg.table, file))
+            return
+        rivals = listed(self._terms.entries[e].name for e in self._circle if e != entry)
+        text = f"In game {played.header.game} against {rivals} it {_in_words(fault)}"
+        self._job.report(Problem(entry, fault.fault, text, player.stderr, file))
+
+    def _summary(self, played: PlayedGame, seating: list[int], absent: list[int]) -> Played:
+        table = self._leg.table
+        faults: dict[int, str] = {
+            seating[seat]: fault.fault for seat, fault in played.faults.items()
+        }
+        faults |= dict.fromkeys(absent, "forfeit")
+        # A move that seems to have taken longer than it may was made while the computer slept.
+        longest = self._terms.setup.seconds + self._terms.setup.load_seconds
+        times = [
+            [seconds for seconds in played.thinking[seating.index(entry)] if seconds <= longest]
+            for entry in table
+        ]
+        return Played(
+            entries=table,
+            game=played.header.game,
+            winners=tuple(seating[seat] for seat in played.winners),
+            ending="forfeit" if len(absent) >= len(table) - 1 else played.ending,
+            faults=tuple(faults.get(entry) for entry in table),
+            moves=tuple(map(len, times)),
+            seconds=tuple(round(sum(each), 5) for each in times),
+            slowest=round(max(max(each, default=0.0) for each in times), 5),
+        )
 
 
 def _player(terms: Terms, entry: int, job: Job[News]) -> Strategy:
-    warn = partial(_warn, job, entry)
-    return make_player(with_runner(terms.commands[entry]), job.log, warn, job.checkpoint)
+    def warn(text: str) -> None:
+        job.report(Problem(entry, "warning", text))
+
+    bot = terms.entries[entry].bot
+    assert bot is not None
+    return make_player(bot, job.log, warn, job.checkpoint, terms.setup.load_seconds)
 
 
-def _warn(job: Job[News], entry: int, text: str) -> None:
-    job.report(Problem(entry, "warning", text))
+def _stderr_of(player: Strategy) -> str:
+    return player.stderr if isinstance(player, ExternalBot) else ""
 
 
 def _in_words(fault: Fault) -> str:

@@ -1,4 +1,4 @@
-"""The commands that rank bots: `arena` and `contest`."""
+"""The `arena` command, and the options that `contest` and `bot` share with it."""
 
 import os
 import sys
@@ -10,41 +10,54 @@ import typer
 from shithead_lan.cli import options as o
 from shithead_lan.cli.output import print_json
 from shithead_lan.errors import BadUsage
-from shithead_lan.limits import BOT_SECONDS
-from shithead_lan.text import printable
+from shithead_lan.limits import BOT_SECONDS, LONGEST_TIMER_SECONDS
+from shithead_lan.players.external.limits import LOAD_SECONDS
 
 if TYPE_CHECKING:
     from shithead_lan.arena.stats import GameResult
 
 # The most that Windows can wait on at once.
 _MOST_JOBS = 60
-# So that every JSON reader holds a seed exactly.
-_SEED_DIGITS = 15
-_GAMES, _SPRT_GAMES = 1000, 20_000
-_MOST_ENTRIES = 200
-_MOST_CONTEST_GAMES = 2_000_000
-_INTERRUPTED = 130
-_BOT_HELP = 'a built-in bot, such as greedy, or a command line in quotes: "python mybot.py".'
+_GAMES = 1000
+_SPRT_GAMES = 20_000
+INTERRUPTED = 130
+BOT_HELP = "a built-in bot such as greedy, a file, a folder, or a command line in quotes."
 
 
 def _checked_seed(seed: int | None) -> int | None:
-    if seed is not None and abs(seed) >= 10**_SEED_DIGITS:
-        raise BadUsage(f"--seed has at most {_SEED_DIGITS} digits. Choose a smaller one.")
+    from shithead_lan.arena.deals import SEED_LIMIT
+
+    if seed is not None and abs(seed) >= SEED_LIMIT:
+        raise BadUsage(f"--seed must be below {SEED_LIMIT}. Choose a smaller one.")
     return seed
 
 
-_Seed = Annotated[
+def _checked_load_seconds(seconds: float) -> float:
+    if not 0 <= seconds <= LONGEST_TIMER_SECONDS:
+        raise BadUsage("--load-seconds must be from 0 to a day, such as 30.")
+    return seconds
+
+
+Seed = Annotated[
     int | None,
     typer.Option(metavar="N", callback=_checked_seed, help="The same seed gives the same deals."),
 ]
-_Jobs = Annotated[
+Jobs = Annotated[
     int | None,
     typer.Option(min=1, max=_MOST_JOBS, metavar="N", help="Processes. Default: one a core."),
+]
+LoadSeconds = Annotated[
+    float,
+    typer.Option(
+        metavar="S",
+        callback=_checked_load_seconds,
+        help="More time for a program's hello and first move.",
+    ),
 ]
 
 
 def arena(
-    bots: Annotated[list[str], typer.Argument(metavar="BOT", help=f"2 to 8, each {_BOT_HELP}")],
+    bots: Annotated[list[str], typer.Argument(metavar="BOT", help=f"2 to 8, each {BOT_HELP}")],
     games: Annotated[
         int | None,
         typer.Option(
@@ -54,8 +67,8 @@ def arena(
             help=f"Games to play. Default: {_GAMES}, or with --sprt up to {_SPRT_GAMES}.",
         ),
     ] = None,
-    seed: _Seed = None,
-    jobs: _Jobs = None,
+    seed: Seed = None,
+    jobs: Jobs = None,
     rules: o.Rules = "classic",
     settings: o.Settings = None,
     sprt: Annotated[
@@ -74,12 +87,14 @@ def arena(
         Path | None, typer.Option(metavar="FOLDER", help="Save every game.")
     ] = None,
     seconds: o.BotSeconds = BOT_SECONDS,
+    load_seconds: LoadSeconds = LOAD_SECONDS,
     log: o.BotLog = None,
     as_json: o.Json = False,
 ) -> None:
     """Play many games between bots and rank them. Ctrl-C prints the results so far."""
     import secrets
 
+    from shithead_lan.arena.deals import SEED_LIMIT
     from shithead_lan.arena.report import game_line, report_lines
     from shithead_lan.arena.runner import run_arena
     from shithead_lan.arena.worker import ArenaConfig
@@ -92,13 +107,14 @@ def arena(
         bots=tuple(bots),
         rules=o.chosen_rules(rules, settings or (), len(bots)),
         games=games or (_SPRT_GAMES if sprt else _GAMES),
-        seed=secrets.randbelow(10**9) if seed is None else seed,
+        seed=secrets.randbelow(SEED_LIMIT) if seed is None else seed,
         seconds=seconds,
         log=log,
         save_lost=save_lost,
         save_all=save_all,
         sprt=sprt,
         only_game=only_game,
+        load_seconds=load_seconds,
     )
 
     def print_game(game: "GameResult", names: list[str]) -> None:
@@ -110,7 +126,7 @@ def arena(
     with open_progress(with_bar=not (each and sys.stdout.isatty())) as progress:
         standings = run_arena(
             config,
-            jobs or _cores(),
+            jobs or default_jobs(),
             progress.warn,
             lambda done: progress.show(done, len(config.game_numbers)),
             print_game if each else None,
@@ -120,17 +136,17 @@ def arena(
     else:
         typer.echo("\n".join(report_lines(standings, config)))
     if standings.interrupted:
-        raise typer.Exit(_INTERRUPTED)
+        raise typer.Exit(INTERRUPTED)
 
 
 def _check_arena(bots: list[str], sprt: bool) -> None:
     from shithead_lan.game.cards import FEWEST_SEATS, MOST_SEATS
+    from shithead_lan.players.builtin.levels import BUILT_IN
     from shithead_lan.players.external.command_line import check_quotes
-    from shithead_lan.players.registry import BUILT_IN
 
     check_quotes(bots, BUILT_IN)
     if not FEWEST_SEATS <= len(bots) <= MOST_SEATS:
-        advice = 'Try: shithead-lan arena "python mybot.py" greedy'
+        advice = "Try: shithead-lan arena mybot.py greedy"
         raise BadUsage(
             f"The arena takes {FEWEST_SEATS} to {MOST_SEATS} bots, not {len(bots)}. "
             + ("For more, use `shithead-lan contest`." if len(bots) > MOST_SEATS else advice)
@@ -139,69 +155,15 @@ def _check_arena(bots: list[str], sprt: bool) -> None:
         raise BadUsage(f"--sprt compares two bots, not {len(bots)}. Name two, or leave it out.")
 
 
-def contest(
-    bots: Annotated[
-        list[str],
-        typer.Argument(metavar="BOT", help=f"2 or more, each a file such as ann.py, {_BOT_HELP}"),
-    ],
-    out: Annotated[
-        Path, typer.Option(metavar="FOLDER", help="For the page of results, and for going on.")
-    ],
-    games: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="Games for each pairing. Default: 100.")
-    ] = None,
-    seed: _Seed = None,
-    jobs: _Jobs = None,
-    rules: o.Rules = "classic",
-    settings: o.Settings = None,
-    save_all: Annotated[
-        bool, typer.Option("--save-all", help="Save every game in the folder, for replay.")
-    ] = False,
-    seconds: o.BotSeconds = BOT_SECONDS,
-    log: o.BotLog = None,
-    as_json: o.Json = False,
-) -> None:
-    """Rate bots by a round robin. After Ctrl-C, the same command goes on where it stopped."""
-    import shutil
-
-    from shithead_lan.arena.contest.report import report_lines
-    from shithead_lan.arena.contest.runner import PAGE, ContestConfig, run_contest
-    from shithead_lan.cli.progress import open_progress
-
-    entries = _entries(bots, games or 1)
-    chosen = o.chosen_rules(rules, settings or (), 2)
-    config = ContestConfig(entries, chosen, games, seed, seconds, out, log, save_all)
-    with open_progress() as progress:
-        results = run_contest(config, jobs or _cores(), progress.warn, progress.show)
-    if as_json:
-        print_json(results)
-    else:
-        typer.echo("\n".join(report_lines(results, shutil.get_terminal_size().columns)))
-        typer.echo(f"\nThe page of results is {printable(str(out / PAGE))}")
-    if results.interrupted:
-        typer.echo("Run the same command again to go on.", err=True)
-        raise typer.Exit(_INTERRUPTED)
-
-
-def _entries(bots: list[str], games: int) -> tuple[str, ...]:
-    from shithead_lan.players.external.command_line import check_quotes, expand_wildcard
-    from shithead_lan.players.registry import BUILT_IN
-
-    check_quotes(bots, BUILT_IN)
-    entries = tuple(entry for bot in bots for entry in expand_wildcard(bot))
-    if not 2 <= len(entries) <= _MOST_ENTRIES:
-        raise BadUsage(
-            f"A contest takes 2 to {_MOST_ENTRIES} bots, not {len(entries)}. "
-            "Try: shithead-lan contest entries/*.py greedy --out results"
-        )
-    if games > (most := _MOST_CONTEST_GAMES * 2 // (len(entries) * (len(entries) - 1))):
-        raise BadUsage(
-            f"A contest has at most {_MOST_CONTEST_GAMES:,} games in all. "
-            f"For {len(entries)} bots, give --games {most} or fewer."
-        )
-    return entries
-
-
-def _cores() -> int:
+def default_jobs() -> int:
     usable = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else None
     return min(len(usable) if usable else os.cpu_count() or 1, _MOST_JOBS)
+
+
+def __getattr__(name: str) -> object:
+    """Until `main` takes the command from its own module."""
+    if name != "contest":
+        raise AttributeError(name)
+    from shithead_lan.cli.commands.contest import contest
+
+    return contest

@@ -1,16 +1,18 @@
-"""The `bot check`, `bot ask` and `bot run` commands."""
+"""The `bot new`, `bot check`, `bot ask` and `bot run` commands."""
 
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from shithead_lan.cli import options as o
+from shithead_lan.cli.commands.arena import BOT_HELP, LoadSeconds
 from shithead_lan.cli.output import print_json, warn
 from shithead_lan.errors import Failure
 from shithead_lan.limits import BOT_SECONDS, LINE_BYTES
+from shithead_lan.players.external.limits import LOAD_SECONDS
 from shithead_lan.text import counted, printable
 
 if TYPE_CHECKING:
@@ -18,16 +20,37 @@ if TYPE_CHECKING:
     from shithead_lan.arena.conformance import Stage
     from shithead_lan.players.base import Fault
 
-bot = typer.Typer(help="Test a bot, or run a built-in one as a program.", no_args_is_help=True)
+bot = typer.Typer(
+    help="Start a bot, test one, or run a built-in one as a program.", no_args_is_help=True
+)
+
+
+@bot.command()
+def new(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder for the bot.")],
+    language: Annotated[
+        Literal["python", "javascript", "c", "java"],
+        typer.Option("--lang", case_sensitive=False, help="The language to write it in."),
+    ] = "python",
+) -> None:
+    """Write a small bot that works, for you to improve."""
+    from shithead_lan.arena.starters import write_starter
+    from shithead_lan.players.builtin.levels import BUILT_IN
+    from shithead_lan.players.external.command_line import as_typed
+
+    source = write_starter(folder, language)
+    name = as_typed(f"./{folder}" if str(folder) in BUILT_IN else str(folder))
+    typer.echo(f"Wrote {printable(str(source))}, and a README.md beside it. Try it:")
+    typer.echo(f"  shithead-lan bot check {name}")
+    typer.echo(f"  shithead-lan arena {name} greedy")
 
 
 @bot.command(context_settings={"allow_extra_args": True})
 def check(
     context: typer.Context,
-    command: Annotated[
-        str, typer.Argument(metavar="BOT", help='A command line in quotes: "python mybot.py".')
-    ],
+    command: Annotated[str, typer.Argument(metavar="BOT", help=f"The bot to check: {BOT_HELP}")],
     seconds: o.BotSeconds = BOT_SECONDS,
+    load_seconds: LoadSeconds = LOAD_SECONDS,
     log: o.BotLog = None,
     as_json: o.Json = False,
 ) -> None:
@@ -39,7 +62,7 @@ def check(
 
     if context.args:
         raise needs_quotes([command, *context.args])
-    with closing(check_bot(command, seconds, log, warn)) as reports:
+    with closing(check_bot(command, seconds, log, warn, load_seconds)) as reports:
         for report in reports:
             if as_json:
                 print_json(report)
@@ -58,18 +81,23 @@ def check(
 
 @bot.command()
 def ask(
-    command: Annotated[str, typer.Argument(metavar="BOT", help="The bot to ask.")],
-    file: Annotated[Path, typer.Argument(metavar="GAME", help="A game that the arena saved.")],
+    command: Annotated[str, typer.Argument(metavar="BOT", help=f"The bot to ask: {BOT_HELP}")],
+    file: Annotated[
+        Path, typer.Argument(metavar="GAME", help="A record, or a saved game of bots.")
+    ],
     number: Annotated[int, typer.Argument(metavar="MOVE", help="A move's number in replay.")],
     seconds: o.BotSeconds = BOT_SECONDS,
+    load_seconds: LoadSeconds = LOAD_SECONDS,
     log: o.BotLog = None,
     as_json: o.Json = False,
 ) -> None:
-    """Ask a bot what it would do at one move of a saved game."""
+    """Ask a bot what it would do at one move of a past game."""
     from shithead_lan.arena.ask import ask_again
+    from shithead_lan.cli.commands.records import read_replay
     from shithead_lan.store.arena_games import load_saved_game
 
-    asked = ask_again(command, load_saved_game(file), number, seconds, log, warn)
+    game = load_saved_game(file) or read_replay(file)
+    asked = ask_again(command, game, number, seconds, log, warn, load_seconds)
     if as_json:
         print_json(asked)
     else:
@@ -87,7 +115,8 @@ def run(
 
     server = Server(name)
     while line := sys.stdin.buffer.readline(LINE_BYTES + 1):
-        if reply := server.reply(line):
+        reply = server.reply(line)
+        if reply:
             print_json(reply)
 
 

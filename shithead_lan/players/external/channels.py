@@ -23,7 +23,8 @@ class ThreadedChannel:
     def __init__(self, stdin: IO[bytes], stdout: IO[bytes]) -> None:
         self._unsent: SimpleQueue[bytes] = SimpleQueue()
         self._unread: SimpleQueue[bytes] = SimpleQueue()
-        self._queued = self._written = 0
+        self._queued = 0
+        self._written = 0
         self._closed = False
         Thread(target=self._write, args=[stdin], daemon=True).start()
         Thread(target=self._read, args=[stdout], daemon=True).start()
@@ -68,7 +69,8 @@ class PolledChannel:
     """The same methods as ThreadedChannel's."""
 
     def __init__(self, stdin: IO[bytes], stdout: IO[bytes]) -> None:
-        self._stdin, self._stdout = stdin, stdout
+        self._stdin = stdin
+        self._stdout = stdout
         self._unsent = bytearray()
         self._hanging_up = False
         if sys.platform != "win32":

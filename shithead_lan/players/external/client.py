@@ -1,9 +1,7 @@
 """A bot that is a program: our side of the bot protocol."""
 
-import time
 from codecs import BOM_UTF8
 from collections.abc import Sequence
-from pathlib import PurePath
 
 import msgspec
 
@@ -23,6 +21,7 @@ from shithead_lan.players.base import (
     Strategy,
     Warn,
 )
+from shithead_lan.players.external.limits import HELLO_SECONDS
 from shithead_lan.players.external.messages import (
     NOTE_CHARACTERS,
     PROTOCOL,
@@ -35,7 +34,8 @@ from shithead_lan.players.external.messages import (
     ToBot,
     Turn,
 )
-from shithead_lan.players.external.process import BotProcess, LineTooLong, ProcessExited
+from shithead_lan.players.external.process import BotProcess, Countdown, LineTooLong, ProcessExited
+from shithead_lan.players.external.program import Program
 from shithead_lan.players.external.reply_parser import (
     Malformed,
     Reply,
@@ -48,8 +48,6 @@ from shithead_lan.players.external.reply_parser import (
 )
 from shithead_lan.players.external.transcript import BotLog
 from shithead_lan.text import tidy
-
-HELLO_SECONDS = 10.0
 
 _encode = msgspec.json.Encoder().encode
 _SHAPES = {
@@ -65,17 +63,30 @@ class ExternalBot(Strategy):
     """Runs a bot program and asks it for moves. After a crash only `greet` starts it again."""
 
     def __init__(
-        self, arguments: Sequence[str], log: BotLog | None, warn: Warn, pause: Checkpoint
+        self,
+        program: Program,
+        log: BotLog | None,
+        warn: Warn,
+        checkpoint: Checkpoint,
+        load_seconds: float,
     ) -> None:
-        super().__init__(pause)
-        self.name = tidy(PurePath(arguments[-1]).stem, NAME_CHARACTERS) or "bot"
-        self._arguments, self._log, self._warn = arguments, log, warn
+        super().__init__(checkpoint)
+        self.name = tidy(program.name, NAME_CHARACTERS) or "bot"
+        self.program = program
+        self._log = log
+        self._warn = warn
+        self._load_seconds = load_seconds
         self._process: BotProcess | None = None
-        self._turn = self._last_answered = 0
+        self._latest_process: BotProcess | None = None
+        self._turn = 0
+        self._last_answered = 0
         self._request = b""
         # What to report instead of a plain timeout: a skipped line that was meant as the answer.
         self._near_miss: tuple[FaultKind, str, str] | None = None
-        self._stuck = self._warned = self._pretty_printing = False
+        self._is_loading = True
+        self._stuck = False
+        self._warned = False
+        self._pretty_printing = False
 
     @property
     def is_stuck(self) -> bool:
@@ -87,6 +98,11 @@ class ExternalBot(Strategy):
         """The latest line that called for an answer."""
         return self._request.decode()
 
+    @property
+    def stderr(self) -> str:
+        """The end of what its latest process printed there, even if that has ended."""
+        return self._latest_process.stderr if self._latest_process else ""
+
     def stderr_tail(self) -> tuple[str, ...]:
         return self._process.stderr_tail() if self._process else ()
 
@@ -95,18 +111,23 @@ class ExternalBot(Strategy):
         if self._process and not self._stuck:
             return
         self.stop()
-        self._process, self._stuck = BotProcess(self._arguments, self._log, self._pause), True
+        self._process = BotProcess(self.program, self._log, self._checkpoint)
+        self._latest_process = self._process
+        self._is_loading = True
+        self._stuck = True
         hello = self._ask(Hello(PROTOCOL), HelloReply, HELLO_SECONDS)
         if hello.protocol != PROTOCOL:
             cause = f"asked for version {hello.protocol} of the protocol, which was not offered"
             raise self._fault("malformed", cause, _SHAPES[HelloReply])
-        self.name, self._stuck = tidy(hello.name, NAME_CHARACTERS) or self.name, False
+        self.name = tidy(hello.name, NAME_CHARACTERS) or self.name
+        self._stuck = False
         self.takes_jumps = hello.jumps is True
 
     def start(
         self, referee: Referee, game: int, seat: int, players: Sequence[str], seed: int
     ) -> None:
-        self._referee, self._game = referee, game
+        self._referee = referee
+        self._game = game
         self.send(Start(game, seat, tuple(players), referee.rules, seed))
 
     def choose(self, legal: Sequence[Move], idle: int, look: Observe) -> Move:
@@ -123,9 +144,11 @@ class ExternalBot(Strategy):
         )
         try:
             reply = self._ask(turn, MoveReply, observation.seconds)
-            move, self.note = reply.move, _as_text(reply.note)
-            self._stuck, self._last_answered = False, turn.id
-            return move if move in legal else self._checked(move, turn)
+            self.note = _as_text(reply.note)
+            self._is_loading = False
+            self._stuck = False
+            self._last_answered = turn.id
+            return reply.move if reply.move in legal else self._checked(reply.move, turn)
         except Faulted as faulted:
             fault = faulted.fault
             self.send(Error(turn.id, fault.fault, f"The bot {fault.cause}. {fault.fix}"))
@@ -143,8 +166,12 @@ class ExternalBot(Strategy):
 
     def stop(self) -> bool:
         """End the program. False if closing its stdin was not enough."""
-        process, self._process = self._process, None
-        return process is None or process.close(patient=not self._stuck) is not None or self._stuck
+        process = self._process
+        self._process = None
+        if process is None:
+            return True
+        status = process.close(patient=not self._stuck)
+        return status is not None or self._stuck
 
     def send(self, message: ToBot | dict[str, object]) -> bytes:
         line = _encode(message)
@@ -155,7 +182,8 @@ class ExternalBot(Strategy):
     def _checked(self, sent: Move, turn: Turn) -> Move:
         try:
             move = respelled(sent)
-            position, seat = imagine(turn.view), turn.view.seat
+            position = imagine(turn.view)
+            seat = turn.view.seat
             if seat is None or seat == position.turn:
                 self._referee.check(position, move)
             elif isinstance(move, Jump):
@@ -172,12 +200,16 @@ class ExternalBot(Strategy):
         process = self._process
         assert process, "a program that has crashed must be greeted again"
         self._request = self.send(request)
-        deadline = time.monotonic() + seconds
-        self._near_miss, self._pretty_printing = None, False
+        if self._is_loading:
+            seconds += self._load_seconds
+        countdown = Countdown(seconds)
+        self._near_miss = None
+        self._pretty_printing = False
         try:
             while True:
-                line = process.receive(deadline).removeprefix(BOM_UTF8).strip()
-                if reply := self._read(process, line, wanted):
+                line = process.receive(countdown).removeprefix(BOM_UTF8).strip()
+                reply = self._read(process, line, wanted)
+                if reply:
                     return reply
         except Malformed as malformed:
             fix = malformed.fix or _SHAPES[wanted]
@@ -196,11 +228,12 @@ class ExternalBot(Strategy):
         if self._log:
             self._log.write(process.pid, "<" if message else "#", line)
         if message:
-            if message.get("id") == self._turn and "move" in message:
+            answers = message.get("id")
+            if answers == self._turn and "move" in message:
                 cause = f'sent only {shown(line)}, whose type is not "move"'
                 self._near_miss = "timeout", cause, _SHAPES[wanted]
-            elif type(old := message.get("id")) is int and 0 < old <= self._last_answered:
-                cause = f"gave the id {old} again, but this turn's id is {self._turn}"
+            elif type(answers) is int and 0 < answers <= self._last_answered:
+                cause = f"gave the id {answers} again, but this turn's id is {self._turn}"
                 self._near_miss = "timeout", cause, 'Copy the "id" of each turn into its answer.'
             return as_reply(line, message, wanted, self._turn if wanted is MoveReply else 0)
         if line:
@@ -235,21 +268,29 @@ class ExternalBot(Strategy):
             return self._fault("timeout", f"{cause}: its line has no newline", f"{_FLUSH}.")
         if wanted is HelloReply:
             fix = f"{_FLUSH}, and read stdin a line at a time."
-            if len(self._arguments) == 1:
+            if len(self.program.arguments) == 1 and not self.program.folder:
                 fix += " If it takes arguments, put the whole command in quotes."
+            if self._load_seconds:
+                fix += " If it is slow to start, raise --load-seconds."
             return self._fault("timeout", cause, fix)
-        return self._fault("timeout", cause, f"{_FLUSH}; if it is just slow, raise --bot-seconds.")
+        option = "--load-seconds" if self._is_loading and self._load_seconds else "--bot-seconds"
+        return self._fault("timeout", cause, f"{_FLUSH}; if it is just slow, raise {option}.")
 
     def _crash(self, process: BotProcess) -> Faulted:
         self._process = None
         status = process.close(patient=True)
         if status is None:
             cause = "closed its stdout"
+        elif status < 0:
+            cause = f"died of signal {-status}"
         else:
-            cause = f"exited with status {status}" if status >= 0 else f"died of signal {-status}"
+            cause = f"exited with status {status}"
         fix = "Keep reading stdin until it closes: one process plays many games."
         if status and process.stderr_tail():
             fix = "Mend the error that it printed on stderr."
+        if process.excess:
+            cause = f"{process.excess}, and was stopped"
+            fix = "Make it use less."
         return Faulted(Fault("crashed", cause, fix, self.request, process.stderr_tail()))
 
     def _fault(self, kind: FaultKind, cause: str, fix: str) -> Faulted:

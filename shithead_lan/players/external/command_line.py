@@ -1,4 +1,4 @@
-"""From the BOT that somebody typed to a program's arguments, and what to say if it will not run."""
+"""From a command line to a program's arguments, and what to say if it will not run."""
 
 import glob
 import os.path
@@ -16,33 +16,26 @@ from shithead_lan.errors import BadUsage, Failure
 from shithead_lan.text import listed, nearest, printable, quoted
 
 _WINDOWS = sys.platform == "win32"
-_RUNNERS = {
-    ".py": "python",
-    ".js": "node",
-    ".mjs": "node",
-    ".rb": "ruby",
-    ".pl": "perl",
-    ".php": "php",
-    ".lua": "lua",
-    ".sh": "sh",
-    ".jar": "java -jar",
-}
 # Each system and each kind of installation has only some of these.
-_PYTHONS = ("python", "py", "python3")
+PYTHONS = ("python", "py", "python3")
 _INTERPRETER = re.compile(r"(py|python|pypy|node|ruby|perl|php|lua|sh|bash|java)[\d.]*(\.exe)?")
 _SHOWN = 200
 # Unlike pathlib's, these take any text at all: too long for a path, or an unknown user's home.
-_is_file, _with_home = os.path.isfile, os.path.expanduser
+is_file = os.path.isfile
+is_folder = os.path.isdir
+_with_home = os.path.expanduser
 
 
-def split_command(command: str, windows: bool = _WINDOWS) -> list[str]:
+def split_command(command: str, windows: bool = _WINDOWS, may_be_path: bool = True) -> list[str]:
     """Split as the platform's shell would. The whole path of a file needs no quotes."""
-    if _is_file(command):
+    if may_be_path and is_file(command):
         return [command]
     lexer = shlex.shlex(command, posix=True)
-    lexer.whitespace_split, lexer.commenters = True, ""
+    lexer.whitespace_split = True
+    lexer.commenters = ""
     if windows:
-        lexer.escape, lexer.quotes = "", '"'
+        lexer.escape = ""
+        lexer.quotes = '"'
     try:
         words = list(lexer)
     except ValueError:
@@ -51,27 +44,17 @@ def split_command(command: str, windows: bool = _WINDOWS) -> list[str]:
             "Close the quote, or remove the backslash."
         ) from None
     if not words or not words[0] or "\0" in command:
-        raise BadUsage('A bot needs a name or a command line, such as "python mybot.py".')
+        raise BadUsage("A bot needs a name, a file, a folder or a command line, such as mybot.py.")
     homes = ("~/", "~\\") if windows else ("~/",)
     return [_with_home(word) if word.startswith(homes) else word for word in words]
 
 
-def with_runner(bot: str) -> str:
-    """For a script such as ann.py, a command that runs it. Any other BOT is left as it is."""
-    runner = _RUNNERS.get(PurePath(bot).suffix.lower())
-    if not (runner and _is_file(bot)):
-        return bot
-    if runner == "python":
-        # Ours can import the API. A bundled executable has none to lend.
-        installed = next(filter(_can_start, _PYTHONS), runner)
-        runner = _joined([installed if getattr(sys, "frozen", False) else sys.executable])
-    return f"{runner} {_joined([os.path.join(os.curdir, bot)])}"  # noqa: PTH118
-
-
 def expand_wildcard(bot: str) -> list[str]:
     """The files that `entries/*.py` stands for, which no shell on Windows works out for us."""
-    is_pattern = "*" in bot and "\0" not in bot and not _is_file(bot)
-    return (sorted(glob.glob(_with_home(bot))) if is_pattern else []) or [bot]  # noqa: PTH207
+    is_pattern = "*" in bot and "\0" not in bot and not is_file(bot)
+    if not is_pattern:
+        return [bot]
+    return sorted(glob.glob(_with_home(bot))) or [bot]  # noqa: PTH207
 
 
 def as_typed(command: str) -> str:
@@ -91,28 +74,33 @@ def needs_quotes(words: Sequence[str]) -> BadUsage:
 def check_quotes(bots: Sequence[str], built_in: Container[str] = ()) -> None:
     """Refuses what can only be the loose words of a command, before anything waits for it."""
     for bot, following in pairwise([*bots, ""]):
-        has_file = following not in built_in and _is_file(following)
-        if _is_interpreter(bot):
+        has_file = following not in built_in and is_file(following)
+        if is_folder(bot):
+            continue
+        if is_interpreter(bot):
             raise needs_quotes([bot, following if has_file else "FILE"])
-        is_installed = bot not in built_in and not _is_file(bot) and _can_start(bot)
-        if is_installed and has_file and not _can_start(following):
+        is_installed = bot not in built_in and not is_file(bot) and can_start(bot)
+        if is_installed and has_file and not can_start(following):
             raise needs_quotes([bot, following])
 
 
 def why_it_will_not_run(program: str, error: OSError, built_in: Iterable[str]) -> Failure:
-    shown, path = quoted(program, _SHOWN), PurePath(program)
-    if _is_file(program):
+    shown = quoted(program, _SHOWN)
+    path = PurePath(program)
+    if is_file(program):
         fix = _how_to_run(program)
         return Failure(f"The bot {shown} is a file, but cannot be run as it was given. {fix}")
     # Looking for a name is "denied", not "not found", if any folder on the PATH is unreadable.
     is_missing = (
-        isinstance(error, PermissionError) and path.name == program and not _can_start(program)
+        isinstance(error, PermissionError) and path.name == program and not can_start(program)
     )
     if not (is_missing or isinstance(error, FileNotFoundError)):
         return Failure(f"The bot {shown} cannot be started: {error.strerror}. Check the command.")
-    if program in _PYTHONS and (other := next(filter(_can_start, _PYTHONS), None)):
+    other = next(filter(can_start, PYTHONS), None)
+    if program in PYTHONS and other:
         return Failure(f"There is no program called {shown} here. Type {other} in its place.")
-    if path.name == program and (meant := nearest(program.lower(), built_in)):
+    meant = nearest(program.lower(), built_in)
+    if path.name == program and meant:
         return Failure(f"There is no built-in bot or program called {shown}. Did you mean {meant}?")
     return Failure(
         f"The bot program {shown} was not found. Check its path and that it is installed, "
@@ -121,9 +109,6 @@ def why_it_will_not_run(program: str, error: OSError, built_in: Iterable[str]) -
 
 
 def _how_to_run(file: str) -> str:
-    if runner := _RUNNERS.get(PurePath(file).suffix.lower()):
-        command = as_typed(f"{runner} {_joined([file])}")
-        return f"Put the program that runs it in front, in quotes: {command}."
     if _WINDOWS or not _looks_like_a_program(file):
         return "Compile it, or put the program that runs it in front, with quotes around both."
     with_folder = file if "/" in file else f"./{file}"
@@ -143,11 +128,11 @@ def _looks_like_a_program(file: str) -> bool:
     return False
 
 
-def _is_interpreter(bot: str) -> bool:
-    return bool(_INTERPRETER.fullmatch(PurePath(bot).name)) and _can_start(bot)
+def is_interpreter(bot: str) -> bool:
+    return bool(_INTERPRETER.fullmatch(PurePath(bot).name)) and can_start(bot)
 
 
-def _can_start(program: str) -> bool:
+def can_start(program: str) -> bool:
     return "\0" not in program and shutil.which(program) is not None
 
 

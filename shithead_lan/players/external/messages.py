@@ -28,7 +28,9 @@ class Hello(_Message, frozen=True, tag="hello"):
 
 
 class Start(_Message, frozen=True, tag="start"):
-    """A game begins. `seed` is for the bot's own dice and says nothing about the deck."""
+    """A game begins. `seed` is for the bot's own random choices, and says nothing
+    of the deck.
+    """
 
     game: int
     seat: int

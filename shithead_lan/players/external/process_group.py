@@ -4,19 +4,22 @@ The group is not the terminal's, so Ctrl-C reaches only us and we end the progra
 """
 
 import os
+import shutil
 import subprocess
 import sys
-from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
+
+from shithead_lan.players.external.program import Program
 
 _IS_BUNDLED = getattr(sys, "frozen", False)
 
 
-def _spawn(arguments: Sequence[str], **options: Any) -> "subprocess.Popen[bytes]":
+def _spawn(program: Program, **options: Any) -> "subprocess.Popen[bytes]":
     pipe = subprocess.PIPE
     # Forgetting to flush is the commonest fault, and Python bots can be spared it.
-    env = os.environ | {"PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8"}
+    env = dict(program.environment or os.environ)
+    env |= {"PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8"}
     if _IS_BUNDLED:
         # PyInstaller points these at the bundle's own libraries, which would break a bot.
         env["PYINSTALLER_RESET_ENVIRONMENT"] = "1"
@@ -24,13 +27,28 @@ def _spawn(arguments: Sequence[str], **options: Any) -> "subprocess.Popen[bytes]
         if "LD_LIBRARY_PATH_ORIG" in env:
             env["LD_LIBRARY_PATH"] = env.pop("LD_LIBRARY_PATH_ORIG")
     return subprocess.Popen(
-        arguments, bufsize=0, stdin=pipe, stdout=pipe, stderr=pipe, env=env, **options
+        _located(program),
+        bufsize=0,
+        stdin=pipe,
+        stdout=pipe,
+        stderr=pipe,
+        cwd=program.folder,
+        env=env,
+        **options,
     )
+
+
+def _located(program: Program) -> list[str]:
+    """Windows would look only for an .exe, so missing npx.cmd, and not in the program's folder."""
+    first, *rest = program.arguments
+    if sys.platform == "win32":
+        in_folder = program.folder and shutil.which(str(program.folder / first))
+        first = in_folder or shutil.which(first) or first
+    return [first, *rest]
 
 
 if sys.platform == "win32":
     import ctypes
-    import shutil
     from collections.abc import Iterator
     from contextlib import contextmanager
     from ctypes import wintypes
@@ -71,13 +89,11 @@ if sys.platform == "win32":
     class ProcessGroup:
         """A job object: Windows ends its processes when our handle to it closes."""
 
-        def __init__(self, arguments: Sequence[str]) -> None:
-            # Windows itself looks only for an .exe, and would miss a shim such as npx.cmd.
-            arguments = [shutil.which(arguments[0]) or arguments[0], *arguments[1:]]
+        def __init__(self, program: Program) -> None:
             # Suspended, so that it starts no child before it is in the job.
             flags = subprocess.CREATE_NEW_PROCESS_GROUP | _CREATE_SUSPENDED
             with _without_bundled_libraries():
-                self.process = _spawn(arguments, creationflags=flags)
+                self.process = _spawn(program, creationflags=flags)
             handle = wintypes.HANDLE(int(vars(self.process)["_handle"]))
             self._job = wintypes.HANDLE(_kernel.CreateJobObjectW(None, None))
             limits = _JobLimits(flags=_KILL_ON_JOB_CLOSE)
@@ -105,7 +121,7 @@ else:
     class ProcessGroup:
         """Led by a guard, which also keeps the group's id from being reused until we are done."""
 
-        def __init__(self, arguments: Sequence[str]) -> None:
+        def __init__(self, program: Program) -> None:
             nowhere = subprocess.DEVNULL
             # With no environment, a bundle's libraries cannot get into the shell.
             self._guard = subprocess.Popen(
@@ -117,7 +133,7 @@ else:
                 env={},
             )
             try:
-                self.process = _spawn(arguments, process_group=self._guard.pid)
+                self.process = _spawn(program, process_group=self._guard.pid)
             except BaseException:
                 self._guard.communicate()
                 raise

@@ -55,7 +55,8 @@ def opens_object(line: bytes) -> bool:
 
 def as_reply(line: bytes, message: dict[str, Any], wanted: type[Reply], turn: int) -> Reply | None:
     """The answer that is awaited. None for a message of another type or to an earlier turn."""
-    kind, answers = message.get("type"), message.get("id")
+    kind = message.get("type")
+    answers = message.get("id")
     if type(answers) is int and 0 < answers < turn:
         return None
     if not isinstance(kind, str):
@@ -65,7 +66,8 @@ def as_reply(line: bytes, message: dict[str, Any], wanted: type[Reply], turn: in
     try:
         reply = msgspec.convert(message, wanted)
     except msgspec.ValidationError as error:
-        if mistyped := _TEXT_FOR_A_NUMBER.fullmatch(str(error)):
+        mistyped = _TEXT_FOR_A_NUMBER.fullmatch(str(error))
+        if mistyped:
             cause = f'answered {shown(line)}, in which "{mistyped[1]}" is text'
             raise Malformed(cause, f'Write "{mistyped[1]}" as a number, without quotes.') from None
         raise Malformed(f"answered {shown(line)}: {tidy(str(error), _SHOWN)}") from None

@@ -28,7 +28,8 @@ class LogFile:
     """Appends to the file, from any thread. If that fails, it warns once and writes no more."""
 
     def __init__(self, path: Path, warn: Warn) -> None:
-        self._shown, self._warn = quoted(path, 200), warn
+        self._shown = quoted(path, 200)
+        self._warn = warn
         try:
             # It shows a seat's hand, so it is for its owner only.
             self._file = open(  # noqa: SIM115

@@ -1,21 +1,23 @@
 import json
 import re
 import sys
-from contextlib import closing, contextmanager
+import time
+from contextlib import contextmanager
 from random import Random
 
 import pytest
 
 from shithead_lan.errors import Failure
 from shithead_lan.game.moves import Prepare
-from shithead_lan.players.base import Faulted, carry_on
+from shithead_lan.players.base import Faulted
 from shithead_lan.players.external import channels, client, process, transcript
 from shithead_lan.players.external.command_line import why_it_will_not_run
 from shithead_lan.players.external.messages import MoveReply
 from shithead_lan.players.external.reply_parser import Malformed, as_message, as_reply
-from shithead_lan.players.registry import insist_on_hello, make_player
+from shithead_lan.players.registry import open_player
 from tests.players.helpers import (
     CLASSIC,
+    ROOT,
     ask,
     assert_all_end,
     command,
@@ -35,9 +37,8 @@ def each_channel(request, monkeypatch):
 
 
 @contextmanager
-def started(bot, log=None, warn=pytest.fail):
-    with closing(make_player(bot, log, warn, carry_on)) as player:
-        insist_on_hello(bot, player)
+def started(bot, log=None, warn=pytest.fail, load_seconds=0):
+    with open_player(bot, log, warn, load_seconds=load_seconds) as player:
         player.start(CLASSIC, 1, 0, ["Ann", "Bo"], 7)
         yield player
 
@@ -134,7 +135,8 @@ def test_harmless_habits_are_no_fault(habit, monkeypatch):
 
 @pytest.mark.usefixtures("each_channel")
 def test_debug_text_is_skipped_with_one_warning_and_stays_text(tmp_path):
-    warnings, log = [], tmp_path / "log"
+    warnings = []
+    log = tmp_path / "log"
     with started(unruly("untidy"), log, warnings.append) as player:
         assert [ask(player, POSITION) for _ in range(2)] == [FIRST, FIRST]
     assert player.name == "Ev ]0;il " + "x" * 15
@@ -165,7 +167,7 @@ def test_a_name_is_not_found_although_a_folder_on_the_path_is_unreadable():
     [
         ("gredy", "Did you mean greedy"),
         ("no/such/bot --fast", '"no/such/bot" was not found'),
-        (__file__, "Put the program that runs it in front"),
+        (str(ROOT / "README.md"), "put the program that runs it in front"),
         (command(sys.executable, "-S", "no-such-bot.py"), "status 2 .*no-such-bot.py"),
         (unruly("too_new"), "version 2"),
     ],
@@ -179,11 +181,9 @@ def test_a_bot_that_cannot_play_is_a_failure_with_its_cause(bot, words):
 @pytest.mark.parametrize(
     ("bot", "text", "mode", "advice"),
     [
-        ("bot.pl", "#!/bin/sh", 0o644, 'in quotes: "perl bot.pl".'),
-        ("my bot.rb", "", 0o644, """in quotes: "ruby 'my bot.rb'"."""),
         ("bot", "#!/bin/sh", 0o644, "`chmod +x ./bot`, and then give the bot as ./bot."),
         ("bot", "#!/bin/sh", 0o755, "in this folder: ./bot."),
-        ("bot.c", "int main;", 0o755, "Compile it"),
+        ("bot.rs", "fn main() {}", 0o755, "Compile it"),
         ("./bot", "#!/no/such/shell", 0o755, "#! line"),
     ],
 )
@@ -201,6 +201,26 @@ def test_a_bot_that_never_says_hello_is_a_failure(monkeypatch):
     monkeypatch.setattr(client, "HELLO_SECONDS", 0.1)
     with pytest.raises(Failure, match=r"did not answer hello.*flush"), started(unruly("mute")):
         pass
+
+
+def test_only_the_first_move_has_the_allowance_for_loading():
+    with started(unruly("ponders"), load_seconds=60) as player:
+        assert ask(player, POSITION, seconds=0.01) == FIRST
+        assert '"time_ms":10,' in player.request
+        assert fault_of(player, seconds=0.01).fault == "timeout"
+
+
+def test_time_for_which_the_runner_stood_still_does_not_count():
+    naps = []
+
+    def checkpoint():
+        time.sleep(naps.pop() if naps else 0)
+
+    with open_player(unruly("plays"), None, pytest.fail, checkpoint) as player:
+        player.start(CLASSIC, 1, 0, ["Ann", "Bo"], 7)
+        naps.append(0.6)
+        assert ask(player, POSITION, seconds=0.3) == FIRST
+    assert not naps
 
 
 @pytest.mark.parametrize("habit", ["plays", "stubborn", "orphans"])
@@ -221,12 +241,13 @@ def test_a_wrapper_that_moves_to_its_own_group_is_ended_with_its_children(tmp_pa
 
 
 def test_any_line_is_an_answer_malformed_or_skipped():
-    dice, outcomes = Random(1), set()
+    rng = Random(1)
+    outcomes = set()
     good = b'{"type":"move","id":7,"move":{"do":"play","cards":["9H"]}}'
     pieces = [b"", b"null", b"[]", b"{}", b"\xff", b"\\ud800", b"1e999", b"9" * 5000, b'"', b"6"]
     for _ in range(5000):
-        at = dice.randrange(len(good))
-        line = good[:at] + dice.choice(pieces) + good[at + dice.randrange(8) :]
+        at = rng.randrange(len(good))
+        line = good[:at] + rng.choice(pieces) + good[at + rng.randrange(8) :]
         try:
             message = as_message(line)
             outcomes.add(type(message and as_reply(line, message, MoveReply, 7)))
