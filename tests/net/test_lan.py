@@ -29,7 +29,8 @@ def test_a_table_on_loopback_does_not_answer_the_lan():
 
 
 def test_doctor_passes_a_sound_host_and_fails_one_whose_interface_is_down():
-    sound, broken = command(1, "doctor", "--json"), command(2, "doctor")
+    sound = command(1, "doctor", "--json")
+    broken = command(2, "doctor")
     script = f"ip -n h2 link set eth0 down; ({broken}; echo $?) >&2 & {sound}; s=$?; wait; exit $s"
     done = run_on_lan(2, ["sh", "-c", script])
     checks = [json.loads(line) for line in done.stdout.splitlines()]

@@ -64,6 +64,7 @@ def _obstacle():
 
 def run_on_lan(hosts, command, *, timeout=120, env=None):
     """The finished command, run from the checkout beside this many hosts. May skip the test."""
-    if obstacle := _obstacle():
+    obstacle = _obstacle()
+    if obstacle:
         pytest.skip(f"network namespaces are not available: {obstacle}")
     return _run(hosts, command, timeout, env)

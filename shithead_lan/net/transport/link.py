@@ -89,7 +89,8 @@ class Link:
             self._connection.close()
 
     async def _write_queue(self) -> None:
-        batch, self._queue = self._queue, bytearray()
+        batch = self._queue
+        self._queue = bytearray()
         self._in_flight = len(batch)
         if batch:
             await self._connection.write(batch)
