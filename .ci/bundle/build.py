@@ -16,13 +16,16 @@ PACKAGE = ROOT / "shithead_lan"
 # Libraries reach for these if they are installed, and the command never uses them.
 LEFT_OUT = "IPython PIL gymnasium hypothesis mypy pettingzoo pytest setuptools tkinter"
 # These import their parts by name, where the bundler cannot see.
-TAKEN_WHOLE = "rich textual zeroconf"
+TAKEN_WHOLE = "chardet rich textual zeroconf"
 
 
-def data_files() -> list[Path]:
-    """Everything in the package that is not code: presets, weights, style sheets."""
-    files = (path for path in PACKAGE.rglob("*") if path.is_file())
-    return sorted(path for path in files if path.suffix not in (".py", ".pyc"))
+def data_files() -> dict[Path, Path]:
+    """The folder for each file that is not the package's code: presets, weights, starter bots."""
+    files = sorted(path for path in PACKAGE.rglob("*") if path.is_file())
+    data = [path for path in files if path.suffix not in (".py", ".pyc")]
+    folders = {path: path.parent.relative_to(ROOT) for path in data}
+    starters = sorted((ROOT / "bots").glob("starter.*"))
+    return folders | dict.fromkeys(starters, Path("shithead_lan", "starters"))
 
 
 def build(folder: Path) -> Path:
@@ -41,10 +44,7 @@ def build(folder: Path) -> Path:
                 "--copy-metadata=shithead-lan",
                 *(f"--exclude-module={name}" for name in LEFT_OUT.split()),
                 *(f"--collect-submodules={name}" for name in TAKEN_WHOLE.split()),
-                *(
-                    f"--add-data={path}{os.pathsep}{path.parent.relative_to(ROOT)}"
-                    for path in data_files()
-                ),
+                *(f"--add-data={path}{os.pathsep}{to}" for path, to in data_files().items()),
             ]
         )
     return folder / ("shithead-lan.exe" if sys.platform == "win32" else "shithead-lan")

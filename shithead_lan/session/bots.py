@@ -10,7 +10,7 @@ import trio
 from shithead_lan.game.events import Event
 from shithead_lan.game.moves import Move
 from shithead_lan.game.position import Ending
-from shithead_lan.game.rules.model import Rules
+from shithead_lan.game.referee import Referee
 from shithead_lan.game.view import View
 from shithead_lan.players import async_player
 from shithead_lan.players.async_player import AsyncPlayer, open_bot
@@ -33,8 +33,9 @@ class RunningBot:
         self._player = player
         self._calls, self._calls_to_make = trio.open_memory_channel[_Call](math.inf)
 
-    def begin_game(self, game: int, seat: int, players: Sequence[str], rules: Rules) -> None:
-        self._calls.send_nowait(partial(self._player.start, game, seat, players, rules))
+    def begin_game(self, game: int, seat: int, players: Sequence[str], referee: Referee) -> None:
+        start = partial(self._player.start, earlier_moves=referee.earlier_moves)
+        self._calls.send_nowait(partial(start, game, seat, players, referee.rules))
 
     def ask(
         self, view: View, events: Sequence[Event], seconds: float
@@ -73,11 +74,11 @@ class Bots:
         bot: RunningBot = await self._nursery.start(self._run, command)
         return bot
 
-    async def suggest(self, rules: Rules, view: View, history: Sequence[Event]) -> Move:
-        return await async_player.suggest(rules, view, history)
+    async def suggest(self, referee: Referee, view: View, history: Sequence[Event]) -> Move:
+        return await async_player.suggest(referee.rules, view, history)
 
-    async def hint(self, rules: Rules, view: View, history: Sequence[Event]) -> Hint:
-        advice = await async_player.hint(rules, view, history)
+    async def hint(self, referee: Referee, view: View, history: Sequence[Event]) -> Hint:
+        advice = await async_player.hint(referee.rules, view, history)
         return Hint(advice.move, advice.reason)
 
     async def dismiss_all(self) -> None:

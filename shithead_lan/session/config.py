@@ -36,6 +36,7 @@ class SessionConfig:
     """Where to sit, with which seats, and on what network.
 
     Attributes:
+        named_after_bot: The seat that `bot` plays takes the bot's name in place of `name`.
         attended: A person is at the keyboard.
         scripted: A program reads the output, and answers for the person.
         taken_identities: Their keys are in use on another computer.
@@ -44,6 +45,7 @@ class SessionConfig:
     goal: Mode
     name: str
     bot: str | None = None
+    named_after_bot: bool = False
     added_bots: tuple[str, ...] = ()
     watch: bool = False
     attended: bool = True

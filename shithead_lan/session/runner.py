@@ -159,8 +159,13 @@ class _Session:
 
     def _local_peer(self, seats: list[_Seat]) -> LocalPeer:
         config = self._config
-        name = config.goal.member.name if isinstance(config.goal, ResumeMode) else config.name
         own = next((seat for seat in seats if not seat.added), None)
+        if isinstance(config.goal, ResumeMode):
+            name = config.goal.member.name
+        elif own and own.bot and config.named_after_bot:
+            name = own.bot.name
+        else:
+            name = config.name
         attended = own.bot is None if own else config.attended
         return LocalPeer(name, (), attended, is_scripted=config.scripted)
 

@@ -20,7 +20,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from shithead_lan.players.registry import BUILT_IN
+from shithead_lan.players.builtin.levels import BUILT_IN
 from tests.platforms import lan
 from tests.support import namespaces
 from tests.support.processes import COMMAND

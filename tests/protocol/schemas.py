@@ -20,7 +20,7 @@ from shithead_lan.players import base
 from shithead_lan.players.external import messages as bot
 from shithead_lan.table.log import record
 from shithead_lan.table.wire import messages
-from shithead_lan.ui.line import json_messages
+from shithead_lan.ui.line import json_commands, json_messages
 
 FOLDER = Path(__file__).parents[2] / "protocol" / "schemas"
 SHAPES = {
@@ -38,6 +38,7 @@ SHAPES = {
     "peer": [messages.Message],
     "record": [record.RecordLine],
     "cli-table": [json_messages.Line],
+    "to-table": [json_commands.CommandObject],
     "cli-list": [browser.Listed],
     "cli-doctor": [diagnostics.Check],
     "cli-rules": [Rules],
@@ -82,7 +83,7 @@ def generate(name):
         if title == "Rules":
             definition["required"] = [key for key in properties if key not in LATER_DEFAULTS]
         # Peers and bots may send any text for a card: the referee judges it, not the parser.
-        if name not in {*CLOSED, "from-bot"}:
+        if name not in {*CLOSED, "from-bot", "to-table"}:
             for key in CARD_KEYS & properties.keys():
                 _strings_are_cards(properties[key])
     if "#/$defs/Card" in json.dumps(definitions):

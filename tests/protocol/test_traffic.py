@@ -130,7 +130,7 @@ def test_what_the_commands_print(traffic):
     hold("cli-rules", run(home, "rules", "--json"))
     bots = ["greedy", "random", "--games", 4, "--jobs", 1, "--json"]
     hold("cli-arena", run(home, "arena", *bots, "--each", "--save-all", home / "saved"))
-    hold("cli-contest", run(home, "contest", *bots, "--out", home / "contest"))
+    hold("cli-contest", run(home, "contest", *bots, "--no-sandbox", "--out", home / "contest"))
     hold("cli-bot-ask", run(home, "bot", "ask", STARTER, min(home.glob("saved/*")), 3, "--json"))
     hold("cli-bot-check", run(home, "bot", "check", STARTER, "--json"))
     hold("cli-doctor", run(home, "doctor", "--interface", "127.0.0.1", "--json"))

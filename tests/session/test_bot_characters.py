@@ -1,6 +1,6 @@
 """Bots' names and remarks."""
 
-from shithead_lan.players.registry import BUILT_IN
+from shithead_lan.players.builtin.levels import BUILT_IN
 from shithead_lan.session.core.bot_characters import bot_name, remark
 from tests.support.open_games import played_out
 

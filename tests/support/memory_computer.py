@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from shithead_lan.errors import Failure
 from shithead_lan.game.moves import Move
-from shithead_lan.game.referee import Referee
 from shithead_lan.game.rules.model import Rules
 from shithead_lan.game.view import imagine
 from shithead_lan.session.core import effects
@@ -40,8 +39,8 @@ class FirstMoveBot:
     takes_jumps: bool = False
     referee: object = None
 
-    def begin_game(self, game, seat, players, rules):
-        self.referee = Referee(rules)
+    def begin_game(self, game, seat, players, referee):
+        self.referee = referee
 
     def ask(self, view, events, seconds):
         return lambda: self.referee.choices(imagine(view), view.seat)[0]
@@ -59,11 +58,11 @@ class FirstMovePlayers:
     def start_bot(self, command):
         return FirstMoveBot(command, command)
 
-    def suggest(self, rules, view, history):
-        return Referee(rules).legal(imagine(view))[0]
+    def suggest(self, referee, view, history):
+        return referee.legal(imagine(view))[0]
 
-    def hint(self, rules, view, history):
-        return Hint(self.suggest(rules, view, history), "Why")
+    def hint(self, referee, view, history):
+        return Hint(self.suggest(referee, view, history), "Why")
 
 
 class Opening(NamedTuple):

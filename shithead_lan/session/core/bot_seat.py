@@ -40,7 +40,7 @@ class BotSeat:
         self._unheard: list[Event] = []
         self._asked: _Asked | None = None
         names = tuple(player.name for player in game.config.players)
-        bot.begin_game(game.config.start.number, seat, names, game.config.rules)
+        bot.begin_game(game.config.start.number, seat, names, game.config.referee)
 
     def hear(self, events: Sequence[Event]) -> None:
         self._unheard += [seen_by(event, self.seat) for event in events]
@@ -76,10 +76,6 @@ class BotSeat:
 
     def _ask(self, question: Question) -> _Asked:
         asked = _Asked(question)
-        if question.kind == "race" and not self._bot.takes_jumps:
-            # It has no word for a move out of turn, and should not lose every race for that.
-            asked.answer = max(self._game.jumps(self.seat), key=lambda jump: len(jump.cards))
-            return asked
         seconds = _SHARE_OF_GRACE * self._game.config.grace
         job = self._bot.ask(self._game.view(self.seat), self._unheard, seconds)
         self._unheard = []

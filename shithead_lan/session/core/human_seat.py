@@ -90,8 +90,8 @@ class HumanSeat:
             decision.chosen = referee.with_hold(move)
 
     def hint_for(self, decision: Decision) -> Callable[[], Awaitable[Hint]]:
-        rules = self._game.config.rules
-        return partial(self._players.hint, rules, decision.view, tuple(self._history))
+        referee = self._game.config.referee
+        return partial(self._players.hint, referee, decision.view, tuple(self._history))
 
     def next_move(self, now: float, *, always_jumps: bool) -> Move | None:
         """The move or jump to make now, if there is one. It keeps the `decision` up to date."""
@@ -130,8 +130,8 @@ class HumanSeat:
         return decision
 
     def _suggestion_for(self, decision: Decision) -> Callable[[], Awaitable[Move]]:
-        rules = self._game.config.rules
-        return partial(self._players.suggest, rules, decision.view, tuple(self._history))
+        referee = self._game.config.referee
+        return partial(self._players.suggest, referee, decision.view, tuple(self._history))
 
     def _choose_unasked(self, decision: Decision, now: float, always_jumps: bool) -> None:
         if decision.question.kind == "race":

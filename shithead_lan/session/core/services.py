@@ -10,6 +10,7 @@ from typing import Protocol
 from shithead_lan.game.events import Event
 from shithead_lan.game.moves import Move
 from shithead_lan.game.position import Ending
+from shithead_lan.game.referee import Referee
 from shithead_lan.game.rules.model import Rules
 from shithead_lan.game.view import View
 from shithead_lan.session.model.snapshot import Finished, Hint
@@ -65,7 +66,9 @@ class Bot(Protocol):
     name: str
     takes_jumps: bool
 
-    def begin_game(self, game: int, seat: int, players: Sequence[str], rules: Rules) -> None: ...
+    def begin_game(
+        self, game: int, seat: int, players: Sequence[str], referee: Referee
+    ) -> None: ...
 
     def ask(
         self, view: View, events: Sequence[Event], seconds: float
@@ -83,8 +86,8 @@ class Players(Protocol):
     async def start_bot(self, command: str) -> Bot:
         """Raises Failure if it will not start or say hello."""
 
-    async def suggest(self, rules: Rules, view: View, history: Sequence[Event]) -> Move:
+    async def suggest(self, referee: Referee, view: View, history: Sequence[Event]) -> Move:
         """A quick move, to make for the person or to offer as their default."""
 
-    async def hint(self, rules: Rules, view: View, history: Sequence[Event]) -> Hint:
+    async def hint(self, referee: Referee, view: View, history: Sequence[Event]) -> Hint:
         """The coach's move, with its reason."""
