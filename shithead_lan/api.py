@@ -93,8 +93,7 @@ def deal(
     """The position at the start of a game. The same seed gives the same cards and dealer."""
     referee = _referee(rules)
     _check_seats(referee, seats)
-    position, _ = shuffled(referee, seats, random.Random(seed))
-    return _plain(position)
+    return _plain(shuffled(referee, seats, random.Random(seed)))
 
 
 def view(

@@ -143,7 +143,7 @@ class Games:
     def _deal(self) -> tuple[Position, Sequence[Move], bool]:
         is_mixed = self._rng.random() < self._mixed
         while True:
-            position, _ = shuffled(self._referee, self._seats, self._rng)
+            position = shuffled(self._referee, self._seats, self._rng)
             choice = next_choice(self._referee, position)
             if is_mixed:
                 choice = self._greedy.play_up_to(0, position, choice)

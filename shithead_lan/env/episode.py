@@ -5,6 +5,8 @@ from functools import lru_cache
 from random import Random
 from typing import Any, SupportsInt, TypeAlias
 
+from shithead_lan.arena.deals import shuffle
+from shithead_lan.arena.play import winners
 from shithead_lan.env.actions import Actions
 from shithead_lan.env.observations import Observations, Vector
 from shithead_lan.game.moves import Jump, Move
@@ -13,7 +15,6 @@ from shithead_lan.game.rules.model import Rules
 from shithead_lan.game.rules.rulebook import rulebook_for
 from shithead_lan.game.stepper import Refused
 from shithead_lan.game.view import View, view_of
-from shithead_lan.players.builtin.decisions import shuffled
 
 Policy: TypeAlias = Callable[[dict[str, Any]], SupportsInt]
 
@@ -40,7 +41,9 @@ class Episode:
         # Hands may pass left in one game and right in another.
         self.referee = Referee(rules.for_game(rng.choice((1, 2))))
         self._actions, self._observations = encoding_for(self.referee.rules, seats)
-        self.position, self.events = shuffled(self.referee, seats, rng)
+        deck, dealer = shuffle(rng, seats, rules)
+        self.position = self.referee.lay_out(deck, seats)
+        self.events = self.referee.begin(self.position, dealer)
         self._jumpers = self.referee.jumpers(self.position)
         self._ask()
 
@@ -78,12 +81,10 @@ class Episode:
         """For a seat that is out, or whose game is over."""
         position = self.position
         share = 1 / (len(position.seats) - 1)
-        # A stalemate is a loss for every seat that is still in, so that stalling never pays.
-        if position.ending == "stalemate" and position.is_in(seat):
-            return -1.0
-        if self.referee.rules.goal == "first_wins":
-            return 1.0 if self.place(seat) == 1 else -share
-        return -1.0 if self.place(seat) == len(position.seats) else share
+        won = winners(self.referee.rules, position) if self.is_over else position.out
+        if self.referee.rules.goal == "first_wins" and won:
+            return 1.0 if seat in won else -share
+        return share if seat in won else -1.0
 
     def place(self, seat: int) -> int:
         """Counted from 1, for a seat that is out or whose game is over."""

@@ -6,10 +6,9 @@ from typing import Literal, TypeAlias
 import msgspec
 
 from shithead_lan.game.events import Event
-from shithead_lan.game.moves import Jump, Move
-from shithead_lan.game.position import Ending, Position
+from shithead_lan.game.moves import Move
+from shithead_lan.game.position import Ending
 from shithead_lan.game.referee import Referee
-from shithead_lan.game.referee.jumps import is_open_to_jumps
 from shithead_lan.game.view import View, imagine
 
 FaultKind: TypeAlias = Literal["timeout", "crashed", "malformed", "illegal_move"]
@@ -53,25 +52,6 @@ def no_checkpoint() -> None:
     """The Checkpoint of a player that has its thread to itself."""
 
 
-carry_on = no_checkpoint
-
-
-def choices(referee: Referee, position: Position, seat: int) -> list[Move]:
-    """What a seat can be asked to choose from, in its turn or out of it. Empty if nothing."""
-    if seat == position.turn:
-        return referee.legal(position)
-    jumps = referee.jumps(position, seat)
-    return [*jumps, Jump()] if jumps else []
-
-
-def jumpers(referee: Referee, position: Position) -> list[int]:
-    """The seats that could jump in, in the order of play after the seat to move."""
-    if position.turn is None or not is_open_to_jumps(referee.book, position):
-        return []
-    others = position.in_from(position.turn)[1:][:: position.direction]
-    return [seat for seat in others if referee.jumps(position, seat)]
-
-
 def choices_in(referee: Referee, view: View) -> list[Move]:
     """`Referee.choices`, for the seat whose view this is."""
     position = imagine(view)
@@ -92,7 +72,6 @@ class Strategy:
 
     def __init__(self, checkpoint: Checkpoint = no_checkpoint) -> None:
         self._checkpoint = checkpoint
-        self._pause = checkpoint
 
     def greet(self) -> None:
         """Get ready to play, at first and again after a fault. May raise Faulted."""

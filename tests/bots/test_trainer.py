@@ -47,4 +47,6 @@ def test_it_trains_and_resumes_a_network_of_the_shipped_shape(tmp_path, monkeypa
 def test_measuring_counts_every_game_once(capsys):
     measure(["greedy", "random"], games=10, rules="random")
     shares = [part.split()[-4] for part in capsys.readouterr().out.split(";")[0].split("),")]
-    assert sum(float(share.rstrip("%")) for share in shares) == 100
+    first, last, stalemates = (float(share.rstrip("%")) for share in shares)
+    assert first + last == 100
+    assert stalemates <= last

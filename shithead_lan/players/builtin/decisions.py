@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from random import Random
 
 from shithead_lan.game.cards import RANK_OF
-from shithead_lan.game.events import Event
 from shithead_lan.game.known_first import with_known_cards
 from shithead_lan.game.moves import Blind, HighOrLow, Move, Nominate, Play, Prepare
 from shithead_lan.game.position import Position
@@ -14,12 +13,11 @@ from shithead_lan.game.rules.rulebook import Rulebook
 from shithead_lan.players.builtin.baseline import harder_call
 
 
-def shuffled(referee: Referee, seats: int, rng: Random) -> tuple[Position, list[Event]]:
-    """A new game with a random dealer, and the events of its beginning."""
+def shuffled(referee: Referee, seats: int, rng: Random) -> Position:
+    """A new game with a random dealer."""
     deck = deck_for(referee.rules, seats)
     rng.shuffle(deck)
-    position = referee.lay_out(deck, seats)
-    return position, referee.begin(position, rng.randrange(seats))
+    return referee.deal(deck, seats, rng.randrange(seats))
 
 
 def distinct(legal: Sequence[Move]) -> Sequence[Move]:

@@ -6,7 +6,8 @@ from random import Random
 import numpy as np
 import pytest
 
-from shithead_lan.arena.match import Match, shuffled_deal
+from shithead_lan.arena.deals import seeded_deal
+from shithead_lan.arena.play import play_game
 from shithead_lan.game.moves import HighOrLow, Jump, Play
 from shithead_lan.game.position_parser import read_position
 from shithead_lan.game.referee import Referee
@@ -29,9 +30,7 @@ def started(kind, referee=CLASSIC, seat=0):
 
 
 def played(referee, players, seed):
-    match = Match(referee, players, shuffled_deal(Random(seed), len(players), referee.rules), AMPLE)
-    match.play(1, "abcdefgh"[: len(players)])
-    return match
+    return play_game(referee, players, seeded_deal(referee.rules, len(players), seed), AMPLE)
 
 
 def some_positions(referee, seats, seed, count):
