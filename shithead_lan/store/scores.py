@@ -1,37 +1,44 @@
-"""Reads and appends `scores.jsonl`, which has a line for each game seen here.
+"""Reads and appends `scores.jsonl`, which has a line for each result that this folder holds.
 
-Version 2 of a score line adds the table, any champions, and whether it was practice or unconfirmed.
-A version 1 line says none of these, so it counts as a confirmed game between friends.
+Version 3 of a score line adds the `signed` result, from which matches are worked out. Version 2
+added the table, any champions, and whether the game was practice or unconfirmed. A version 1 line
+says none of these, so it counts as a confirmed game between friends.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+import os
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Final, Literal, TypeAlias
+from typing import BinaryIO, Final, Literal, NamedTuple, TypeAlias
 
 import msgspec
 
+from shithead_lan import limits
 from shithead_lan.store import files
-from shithead_lan.store.scoreboard import Scoreboard
-from shithead_lan.table.log.result import Result
-from shithead_lan.table.replica.forfeit import Forfeit
-from shithead_lan.table.wire.messages import Count
+from shithead_lan.table.log.outcome import Forfeit, Result
+from shithead_lan.table.scores import matches
+from shithead_lan.table.scores.scoreboard import PlayerScore as PlayerScore
+from shithead_lan.table.scores.scoreboard import Scoreboard as Scoreboard
+from shithead_lan.table.scores.scored_game import ScoredGame, believed, one_for_each_game
+from shithead_lan.table.wire.messages import Count, SignedResult
 from shithead_lan.text import counted
 
-SCORES_VERSION: Final = 2
+SCORES_VERSION: Final = 3
+# Of a larger file only the end is read. This holds some 50,000 games of four.
+MOST_BYTES = 256 * 1024 * 1024
+_MOST_USELESS_LINES = 10_000
 
 
-class ScoreLine(msgspec.Struct, frozen=True, tag="score"):
-    """A result. `table` is the table's id, and in a `practice` game one peer ran every seat.
+class ScoreLine(msgspec.Struct, frozen=True, tag="score", omit_defaults=True):
+    """A `ScoredGame`. Only version 2 has `champions`, who won the match that its game ended."""
 
-    `champions` are the ids of those who won the match that this game ended.
-    """
-
-    version: Literal[1, 2]
+    version: Literal[1, 2, 3]
     result: Result
     table: str | None = None
     confirmed: bool = True
     practice: bool = False
     champions: tuple[str, ...] = ()
+    signed: SignedResult | None = None
 
     def __post_init__(self) -> None:
         seats = range(len(self.result.players))
@@ -59,83 +66,195 @@ Line: TypeAlias = ScoreLine | ForfeitLine
 _decoder: msgspec.json.Decoder[Line] = msgspec.json.Decoder(Line)
 
 
+class SeasonScore(NamedTuple):
+    """The counted games of a table. `gone` are the ids of the bots that no longer play there."""
+
+    name: str
+    evenings: int
+    board: Scoreboard
+    gone: set[str]
+
+
 class Scores:
-    """Every game of a data folder, counted once, with practice apart from games with friends."""
+    """Every game of a data folder, counted once, with practice apart from games with friends.
 
-    def __init__(self, lines: Iterable[Line] = ()) -> None:
-        self.friends = Scoreboard()
-        self.practice = Scoreboard()
-        self._lines: dict[str | Forfeit, Line] = {}
-        for line in lines:
-            self._keep(line)
-        self._recount()
+    Args:
+        path: The file to which `add` appends. With none, the scores are held only in memory.
+    """
 
-    def add(self, line: Line) -> None:
-        """Append a line to the file, and count it. Raises Failure if it cannot be written."""
-        files.make_folder(files.home())
-        files.append_shared(_path(), msgspec.json.encode(line) + b"\n")
-        known = len(self._lines)
-        self._keep(line)
-        if len(self._lines) > known:
-            self._count(line)
-        else:
-            self._recount()
+    def __init__(self, path: Path | None = None) -> None:
+        self._path = path
+        # Two terminals may share a folder, and a split table gives one game several results.
+        self._versions: dict[str, list[ScoredGame]] = {}
+        self._history: list[str | Forfeit] = []  # of games, the id
+        self._forfeits: set[Forfeit] = set()
+        self._stored_champions: dict[str, tuple[str, ...]] = {}
+        self._boards: dict[bool, Scoreboard] = {}  # by whether it is of practice
+
+    @property
+    def friends(self) -> Scoreboard:
+        return self._board(practice=False)
+
+    @property
+    def practice(self) -> Scoreboard:
+        return self._board(practice=True)
+
+    def add(self, game: ScoredGame) -> None:
+        """Raises Failure if it cannot be written."""
+        line = ScoreLine(
+            SCORES_VERSION, game.result, game.table, game.confirmed, game.practice, (), game.signed
+        )
+        self._append(line)
+
+    def add_forfeit(self, forfeit: Forfeit) -> None:
+        """Store a game that this peer left, so that leaving does not dodge the title."""
+        self._append(ForfeitLine(1, forfeit))
+
+    def games(self) -> list[ScoredGame]:
+        """Each game once, oldest first."""
+        return [believed(self._versions[item]) for item in self._history if isinstance(item, str)]
 
     def results(self) -> list[Result]:
-        """Every game's result, oldest first."""
-        return [line.result for line in self._lines.values() if isinstance(line, ScoreLine)]
+        return [game.result for game in self.games()]
 
-    def at_table(self, table: str) -> list[ScoreLine]:
-        """The games of the table with this id, oldest first."""
-        lines = self._lines.values()
-        return [line for line in lines if isinstance(line, ScoreLine) and line.table == table]
+    def at_table(self, table: str) -> list[ScoredGame]:
+        """All that is held of the table with this id, where one game may have several results."""
+        return [g for versions in self._versions.values() for g in versions if g.table == table]
 
-    def _keep(self, line: Line) -> None:
-        # Two terminals with one data folder both store the game that they played together. If it
-        # split between them, the side with the majority has the result.
-        key = line.result.id if isinstance(line, ScoreLine) else line.forfeit
-        kept = self._lines.setdefault(key, line)
-        if isinstance(kept, ScoreLine) and not kept.confirmed:
-            self._lines[key] = line
+    def counted_at(self, table: str) -> list[ScoredGame]:
+        """The games between friends that count at the table with this id, oldest first."""
+        games = one_for_each_game(self.at_table(table))
+        return [game for game in games if game.counts and not game.practice]
 
-    def _recount(self) -> None:
-        self.friends, self.practice = Scoreboard(), Scoreboard()
-        for line in self._lines.values():
-            self._count(line)
+    def seasons(self) -> list[SeasonScore]:
+        """Those of the tables that have met more than once, the latest first."""
+        evenings: defaultdict[str, set[int]] = defaultdict(set)
+        for game in reversed(self.games()):
+            if game.table and game.counts and not game.practice:
+                evenings[game.table].add(game.evening)
+        seasons = []
+        for table, met in evenings.items():
+            if len(met) > 1:
+                games = self.counted_at(table)
+                name = games[-1].result.table
+                gone = matches.bots_gone(games)
+                seasons.append(SeasonScore(name, len(met), Scoreboard(games), gone))
+        return seasons
 
-    def _count(self, line: Line) -> None:
+    def it_since(self, player: str, *, practice: bool = False) -> int | None:
+        """When a player became "It", if they still are. Practice has a title of its own."""
+        return self._board(practice=practice).it_since(player)
+
+    def matches_won(self, *, practice: bool) -> Counter[str]:
+        games = [game for game in self.games() if game.practice == practice]
+        won = matches.matches_won(games)
+        for game in games:
+            won.update(self._stored_champions.get(game.result.id, ()))
+        return won
+
+    def keep(self, line: Line) -> None:
+        """Count a line that is already stored."""
         if isinstance(line, ForfeitLine):
-            self.friends.count_forfeit(line.forfeit)
+            if line.forfeit not in self._forfeits:
+                self._forfeits.add(line.forfeit)
+                self._insert(len(self._history), line.forfeit)
+            return
+        name = line.result.id
+        if line.champions:
+            self._stored_champions[name] = line.champions
+        game = ScoredGame(line.result, line.table, line.confirmed, line.practice, line.signed)
+        if name in self._versions:
+            self._versions[name].append(game)
+            self._boards.clear()
         else:
-            board = self.practice if line.practice else self.friends
-            board.count(line.result, confirmed=line.confirmed)
-            board.count_match(line.champions)
+            self._versions[name] = [game]
+            self._insert(self._place_for(game), name)
+
+    def _append(self, line: Line) -> None:
+        if self._path:
+            files.append_shared(self._path, msgspec.json.encode(line) + b"\n")
+        self.keep(line)
+
+    def _place_for(self, game: ScoredGame) -> int:
+        """A signed result may come long after its game, and must not move a later title."""
+        place = len(self._history)
+        while game.signed and place > 0:
+            before = self._history[place - 1]
+            if isinstance(before, Forfeit):
+                is_later = before.time > game.result.time
+            else:
+                is_later = self._versions[before][0].order > game.order
+            if not is_later:
+                break
+            place -= 1
+        return place
+
+    def _insert(self, place: int, item: str | Forfeit) -> None:
+        if place < len(self._history):
+            self._boards.clear()
+        self._history.insert(place, item)
+        if self._boards:
+            self._count(item)
+
+    def _board(self, *, practice: bool) -> Scoreboard:
+        if not self._boards:
+            self._boards = {False: Scoreboard(), True: Scoreboard()}
+            for item in self._history:
+                self._count(item)
+        return self._boards[practice]
+
+    def _count(self, item: str | Forfeit) -> None:
+        if isinstance(item, Forfeit):
+            self._boards[False].count_forfeit(item)
+        else:
+            game = believed(self._versions[item])
+            self._boards[game.practice].count(game)
 
 
 def read_scores(warn: Callable[[str], None]) -> Scores:
     """The scores of this data folder. Lines that cannot be read are reported and skipped."""
-    return Scores(_read_lines(warn))
-
-
-def _read_lines(warn: Callable[[str], None]) -> Iterator[Line]:
-    name = files.shown(_path())
-    skipped: dict[str, list[int]] = {}
+    path = files.home() / "scores.jsonl"
+    scores = Scores(path)
     try:
-        with _path().open("rb") as file:
-            for number, line in enumerate(file, 1):
-                try:
-                    if line.strip():
-                        yield files.decode(line, _decoder, SCORES_VERSION)
-                except files.Unusable as unusable:
-                    skipped.setdefault(files.skipped(name, unusable), []).append(number)
+        with path.open("rb") as file:
+            for line in _read_lines(file, files.shown(path), warn):
+                scores.keep(line)
     except FileNotFoundError:
         pass
     except OSError as error:
-        warn(f"Cannot read {name}: {error.strerror}. Its scores were skipped.")
+        warn(f"Cannot read {files.shown(path)}: {error.strerror}. Its scores were skipped.")
+    return scores
+
+
+def _read_lines(file: BinaryIO, name: str, warn: Callable[[str], None]) -> Iterator[Line]:
+    if os.fstat(file.fileno()).st_size > MOST_BYTES:
+        warn(
+            f"{name} is larger than {MOST_BYTES >> 20} MB, so only its latest games were counted. "
+            "Move it elsewhere to start afresh."
+        )
+        file.seek(-MOST_BYTES, os.SEEK_END)
+        file.readline(limits.LINE_BYTES)
+    skipped: dict[str, list[int]] = {}
+    useless = 0
+    for number, line in enumerate(_bounded_lines(file), 1):
+        try:
+            yield files.decode(line, _decoder, SCORES_VERSION)
+        except files.Unusable as unusable:
+            useless += 1
+            if line.strip():
+                skipped.setdefault(files.skipped(name, unusable), []).append(number)
+        if useless == _MOST_USELESS_LINES:
+            warn(f"{name} was read only as far as line {number}: too little of it is scores.")
+            break
     for sentence, (first, *others) in skipped.items():
         more = f" So it is with {counted(len(others), 'more line')}." if others else ""
         warn(f"Line {first} of {sentence}{more}")
 
 
-def _path() -> Path:
-    return files.home() / "scores.jsonl"
+def _bounded_lines(file: BinaryIO) -> Iterator[bytes]:
+    """Of a line that is too long to be a score, only the start is held in memory."""
+    is_new_line = True
+    while part := file.readline(limits.LINE_BYTES):
+        if is_new_line:
+            yield part
+        is_new_line = part.endswith(b"\n")

@@ -13,6 +13,7 @@ import msgspec
 from shithead_lan.store import files
 from shithead_lan.store.identity import is_in_use
 from shithead_lan.store.journal import Network, SavedGame, resumable_games
+from shithead_lan.store.known_tables import remember_table
 from shithead_lan.table.wire.messages import Lobby, Member
 
 _SECONDS_KEPT = 24 * 60 * 60
@@ -56,6 +57,9 @@ class SavedTable(NamedTuple):
 
 def save_table(table: TableFile) -> None:
     files.write_whole(_path(table.identity), msgspec.json.encode(table) + b"\n")
+    # One who only looked in, or only played their own bots, has no group to come back to.
+    if table.key in table.lobby.heirs and len(table.lobby.heirs) > 1:
+        remember_table(table.lobby, table.network.code)
 
 
 def discard_table(identity: int) -> None:
@@ -64,7 +68,8 @@ def discard_table(identity: int) -> None:
 
 def resumable(warn: Callable[[str], None]) -> list[SavedGame | SavedTable]:
     """All that `resume` can go back to: unfinished games, then the last day's tables."""
-    games, tables = resumable_games(warn), []
+    games = resumable_games(warn)
+    tables = []
     for path in files.listing(_folder()):
         try:
             table = files.read(path, TableFile)

@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeAlias
 from shithead_lan import limits
 from shithead_lan.game.moves import Jump, Move
 from shithead_lan.game.rules.model import Rules
-from shithead_lan.table.effects import Compute, Effect, HangUp, HostChanged, Send, TableClosed
+from shithead_lan.table.effects import Effect, HangUp, HostChanged, Send, TableClosed
 from shithead_lan.table.games import GameEnded, GameManager, GamePhase, GameStarted
 from shithead_lan.table.lobby import closing, seating, succession
 from shithead_lan.table.lobby.admission import Admission
@@ -18,9 +18,14 @@ from shithead_lan.table.lobby.client import LobbyClient, LocalPeer, Note
 from shithead_lan.table.lobby.host import LobbyHost
 from shithead_lan.table.lobby.membership import Membership
 from shithead_lan.table.lobby.readiness import Readiness
+from shithead_lan.table.lobby.stored_lobby import raised
 from shithead_lan.table.replica.replica import Replica
 from shithead_lan.table.replica.sync import ENTRIES_AN_ANSWER
 from shithead_lan.table.replica.writer import Secrets
+from shithead_lan.table.scores import scored_game
+from shithead_lan.table.scores.book import ScoreBook, Scored
+from shithead_lan.table.scores.exchange import ResultExchange
+from shithead_lan.table.scores.scored_game import ScoredGame
 from shithead_lan.table.view import TableView
 from shithead_lan.table.wire import codec
 from shithead_lan.table.wire.codec import InvalidMessage, Signer
@@ -29,14 +34,17 @@ from shithead_lan.table.wire.messages import (
     HoldKind,
     Lobby,
     Match,
+    Message,
     SeatOffer,
     Settings,
+    SignedResult,
     Start,
     Vote,
     Want,
+    WantResults,
 )
 
-TableEffect: TypeAlias = Effect | GameStarted | GameEnded
+TableEffect: TypeAlias = Effect | GameStarted | GameEnded | Scored
 
 _COST_OF_A_WANT = 10
 
@@ -47,6 +55,7 @@ class Table(TableView):
     Args:
         lobby: The one to open or go back to. A newcomer has none, and is sent one.
         wall_clock_ms: The Unix time at `now`.
+        scores: The results that are stored of this table.
     """
 
     def __init__(
@@ -57,14 +66,18 @@ class Table(TableView):
         lobby: Lobby | None,
         now: float,
         wall_clock_ms: int,
+        scores: Iterable[ScoredGame] = (),
     ) -> None:
-        membership = Membership(signer.key, lobby, now)
-        client = LobbyClient(signer, table, me, membership, self._emit, now, wall_clock_ms)
+        membership = Membership(signer.key, raised(lobby) if lobby else None, now)
+        book = ScoreBook(scores)
+        client = LobbyClient(signer, table, me, membership, book, self._emit, now, wall_clock_ms)
         host = LobbyHost(client, self._emit, now, wall_clock_ms / 1000)
         games = GameManager(signer, client, self._emit)
         super().__init__(client, host, games, Admission(membership))
         self._signer = signer
         self._effects: list[TableEffect] = []
+        self._exchange = ResultExchange(book, self._emit)
+        self._wanted_this_game = False
         self._arrived_at = now
         # Most lines are entries, or notes that repeat themselves. They need no look at the lobby.
         self._lobby_may_have_changed = True
@@ -98,25 +111,14 @@ class Table(TableView):
             return
         try:
             message = codec.decode(line)
-            if isinstance(message, Note):
-                is_a_repeat = self.membership.is_repeat(message)
-                is_news = self._client.receive(link, message, now)
-                if is_news and not is_a_repeat:
-                    self._lobby_may_have_changed = True
-            elif self._admission.is_waiting(link, self._games.keys):
-                is_news = False
-            else:
-                is_news = self._games.receive(link, message, now)
-            cost = _COST_OF_A_WANT if isinstance(message, Want) else 1
+            is_news = self._take(link, message, now)
+            cost = _COST_OF_A_WANT if isinstance(message, Want | WantResults) else 1
             if is_news:
                 self._admission.expect_copies()
             elif not self._admission.tolerates(link, cost, now):
                 raise InvalidMessage("it is flooding the link")
         except InvalidMessage as junk:
             self._emit(HangUp(link, str(junk), misbehaved=True))
-
-    def computed(self, compute: Compute, result: object, now: float) -> None:
-        self._games.computed(compute, result, now)
 
     def wake(self, now: float) -> None:
         """This peer has stood still for a while, so the silence was not the others' fault."""
@@ -133,6 +135,8 @@ class Table(TableView):
         self._client.forget_absent(self._games.keys, now)
         for link, why in self._admission.unwelcome(self._games.keys, now).items():
             self._emit(HangUp(link, why))
+        if self.lobby and not self.awaits_admission:
+            self._ask_for_results(now)
 
     def poll_effects(self, now: float) -> list[TableEffect]:
         """What to do next. Call it again after acting on these, until there are none."""
@@ -185,12 +189,12 @@ class Table(TableView):
         start: Start,
         secrets: Secrets,
         journal: Iterable[Evidence | Vote],
-        life: int,
+        restarts: int,
         now: float,
     ) -> None:
         """Raises InvalidMessage if the journal is too damaged to go on from."""
         self._client.readiness.choose(start.settings)
-        self._games.resume(start, secrets, journal, life, now)
+        self._games.resume(start, secrets, journal, restarts, now)
 
     def leave(self, now: float) -> list[TableEffect]:
         """Say goodbye. These are the last effects."""
@@ -209,13 +213,12 @@ class Table(TableView):
         self._lobby_may_have_changed = True
 
     def change_lobby(self, now: float, **changes: Any) -> None:
-        """For the keys of a lobby that nobody need accept, such as `match` and `hints`."""
+        """For the keys of a lobby that nobody need accept, such as `hints`."""
         self._host.publish(now, **changes)
 
     def set_match(self, games: int | None, now: float) -> None:
         """Begin a match of so many games with the next deal, or play none."""
-        assert self.lobby
-        self._host.publish(now, match=Match(self.lobby.number + 1, games) if games else None)
+        self._host.publish(now, match=Match(games) if games else None)
 
     def remove(self, key: str, now: float) -> bool:
         """False, and nothing is done, if that peer has just voted against the host."""
@@ -238,7 +241,7 @@ class Table(TableView):
     def submit_move(self, seat: int, move: Move, now: float) -> None:
         """Make a seat's move or, out of turn, its jump. Raises IllegalMove."""
         game = self._own_game
-        if isinstance(move, Jump) and seat != game.state.game.position.turn:
+        if isinstance(move, Jump) and not game.state.game.position.is_to_move(seat):
             game.jump_in(seat, move)
         else:
             game.move(move, now)
@@ -269,6 +272,31 @@ class Table(TableView):
         assert self.phase is GamePhase.PLAYING
         return self.game
 
+    def _take(self, link: str, message: Message, now: float) -> bool:
+        """Whether the message was news. Raises InvalidMessage."""
+        if isinstance(message, Note):
+            is_a_repeat = self.membership.is_repeat(message)
+            is_news = self._client.receive(link, message, now)
+            if is_news and not is_a_repeat:
+                self._lobby_may_have_changed = True
+            return is_news
+        if self._admission.is_waiting(link, self._games.keys):
+            return False
+        if not isinstance(message, WantResults | SignedResult):
+            return self._games.receive(link, message, now)
+        if self.lobby is None:
+            return False
+        if isinstance(message, SignedResult):
+            return self._exchange.take(link, message, self.season, now)
+        self._exchange.answer(link, message, self.season, now)
+        return False
+
+    def _ask_for_results(self, now: float) -> None:
+        presences = self.membership.presences
+        links = self._admission.admitted(self._games.keys)
+        digests = {link: presences[link].results for link in links if link in presences}
+        self._exchange.ask(self.season, digests, now)
+
     def _emit(self, effect: TableEffect) -> None:
         match effect:
             case Send():
@@ -278,6 +306,8 @@ class Table(TableView):
                 return
             case HangUp():
                 self._admission.close(effect.link)
+            case Scored():
+                self._lobby_may_have_changed = True
             case GameStarted():
                 self._note_start(effect.game)
             case GameEnded():
@@ -287,17 +317,22 @@ class Table(TableView):
     def _note_start(self, game: Replica) -> None:
         self.membership.note_deal(game.config.start)
         self._lobby_may_have_changed = True
+        self._wanted_this_game = self.wants_game
         if game.me is not None or self.hosting:
-            self._client.readiness.wants_game = False
+            self.set_wants_game(False)
 
     def _note_end(self, ended: GameEnded) -> None:
-        """A game with no result gives no occasion to ask for another, so the wish for it stands."""
+        game, how = ended
         self._lobby_may_have_changed = True
-        was_seated = self.key in ended.game.config.keys
-        if (ended.how == "never_started" and (was_seated or self.hosting)) or (
-            ended.how == "lost" and not (was_seated and self.me.attended)
-        ):
-            self._client.readiness.wants_game = True
+        if how == "finished":
+            scored = scored_game.from_log(game.log, game.head)
+            self._client.book.add(scored)
+            self._emit(Scored(scored))
+        # With no result there is no question of a rematch, so the wish for a game stands. But a
+        # person who was dropped may have walked away.
+        was_dropped = how == "lost" and self.me.attended and self.key in game.config.keys
+        if how in ("never_started", "lost") and self._wanted_this_game and not was_dropped:
+            self.set_wants_game(True)
 
     def _announce(self, now: float) -> None:
         held = tuple(game.config.id for game in self._games.held)

@@ -9,6 +9,7 @@ from shithead_lan.table.lobby.host import Countdown, LobbyHost
 from shithead_lan.table.lobby.membership import Attendance, Connection
 from shithead_lan.table.lobby.succession import HostVoteCount
 from shithead_lan.table.replica.replica import Replica
+from shithead_lan.table.scores.season import Season
 from shithead_lan.table.wire.messages import Lobby, Member, Presence
 
 
@@ -42,6 +43,11 @@ class TableView:
     @property
     def last_game(self) -> Replica | None:
         return self._games.previous
+
+    @property
+    def season(self) -> Season:
+        """The games that count here. There must be a lobby."""
+        return self._client.season
 
     @property
     def wants_game(self) -> bool:

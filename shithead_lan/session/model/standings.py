@@ -24,8 +24,8 @@ class PlayerStanding(msgspec.Struct, frozen=True):
     """One player's results in some of a table's games.
 
     A game gives a point for each player beaten. `place` counts from 0, and equals share one.
-    `streak` is the wins in a row, or below zero the losses in a row. `unconfirmed` games are in
-    no other count.
+    `streak` is the wins in a row, or below zero the losses in a row. A bot that has `gone` with
+    whoever ran it is placed after everybody else.
     """
 
     name: str
@@ -39,13 +39,14 @@ class PlayerStanding(msgspec.Struct, frozen=True):
     streak: int = 0
     unconfirmed: int = 0
     versus: tuple[HeadToHead, ...] = ()
+    gone: bool = False
 
 
 class MatchScore(msgspec.Struct, frozen=True):
-    """A match of `length` games, of which `played` are over. `players` are best first.
+    """A match of `length` counted games, of which `played` are over. `players` are best first.
 
-    `uncounted` of those games were void, unconfirmed, or not seen by this computer. `champions`
-    are ids: none until the match is over, and several after a tie.
+    `champions` are ids: none until the match is over, and several after a tie. If half of those
+    who began it have no seat, no game can count for it, and their names are `missing`.
     """
 
     length: int
@@ -53,15 +54,22 @@ class MatchScore(msgspec.Struct, frozen=True):
     uncounted: int = 0
     players: tuple[PlayerStanding, ...] = ()
     champions: tuple[str, ...] = ()
+    missing: tuple[str, ...] = ()
 
 
 class Standings(msgspec.Struct, frozen=True):
-    """Everybody who has played at this table, best first, over the `games` that count."""
+    """Everybody who has played at this table tonight, best first, over the `games` that count.
+
+    From the second of its `evenings`, `season` ranks all of its games. Every peer at the table has
+    the same standings, but for `unconfirmed`: the games that this one saw end with no majority.
+    """
 
     players: tuple[PlayerStanding, ...] = ()
     games: int = 0
     unconfirmed: int = 0
     match: MatchScore | None = None
+    season: tuple[PlayerStanding, ...] = ()
+    evenings: int = 0
 
     def of(self, player: str) -> PlayerStanding | None:
         """The standing of the player with this id, if they have played here."""

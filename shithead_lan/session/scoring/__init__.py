@@ -1,6 +1,5 @@
-"""Scores, standings and the summary of each game.
+"""What a front end is told of the scores: the structs of `session.model.standings`.
 
-Finished logs go into `keeper.ScoreKeeper`, which owns the scores of the data folder. Out come the
-structs of `session.model.standings`. The other modules are pure functions: `standings` ranks a
-table's games and its match, `summary` describes one game, and `highlights` picks its best moments.
+All are pure functions. `standings` ranks the games that `table.scores` counts, `summary` describes
+one game, and `highlights` picks its best moments.
 """

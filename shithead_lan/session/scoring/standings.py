@@ -1,78 +1,64 @@
-"""Ranks the players of a table over its games, and over the games of its match."""
+"""A table's standings: tonight's, its match's and its season's. A pure function of the results."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Sequence
+from functools import lru_cache
 
 from shithead_lan.session.model.standings import HeadToHead, MatchScore, PlayerStanding, Standings
-from shithead_lan.store.scoreboard import PlayerScore, Scoreboard
-from shithead_lan.store.scores import ScoreLine
+from shithead_lan.table.scores import matches
+from shithead_lan.table.scores.scoreboard import Scoreboard
+from shithead_lan.table.scores.scored_game import ScoredGame
+from shithead_lan.table.scores.season import Season
+from shithead_lan.table.wire.messages import Match
 
 
-class MatchPlan(NamedTuple):
-    """Matches of `length` games, one after another, from the game numbered `first_game`.
-
-    A match is a range of game numbers, so that peers who came late or restarted agree on its end.
-    """
-
-    first_game: int
-    length: int
-
-    def games_around(self, game: int) -> range:
-        """The numbers of the games of the match that includes this one, or of the first match."""
-        matches_before = max(0, game - self.first_game) // self.length
-        start = self.first_game + matches_before * self.length
-        return range(start, start + self.length)
-
-
-def standings_of(games: Sequence[ScoreLine], game: int, match: MatchPlan | None) -> Standings:
-    """The standings after a table's `games`. `game` is the number of the one on show."""
-    board = _scoreboard(games)
-    score = _match_score(games, match.games_around(game), game) if match else None
-    return Standings(_ranked(board), board.games, board.unconfirmed, score)
+@lru_cache(maxsize=16)  # Every snapshot asks, and a season never changes.
+def standings_of(season: Season) -> Standings:
+    lobby = season.lobby
+    evenings = {game.evening for game in season.games}
+    has_history = bool(evenings - {lobby.evening})
+    return Standings(
+        players=ranked(season.tonight, matches.bots_gone(season.tonight, lobby.members)),
+        games=len(season.tonight),
+        unconfirmed=season.unconfirmed,
+        match=_match_score(season, lobby.match) if lobby.match else None,
+        season=ranked(season.games, matches.bots_gone(season.games)) if has_history else (),
+        evenings=len(evenings),
+    )
 
 
-def _match_score(games: Sequence[ScoreLine], numbers: range, game: int) -> MatchScore:
-    in_match = [line for line in games if line.result.game in numbers]
-    latest = max((line.result.game for line in in_match), default=0)
-    played = sum(number < game or number <= latest for number in numbers)
-    board = _scoreboard(in_match)
-    players = _ranked(board)
-    is_over = played == len(numbers) and board.games > 0
-    champions = tuple(player.id for player in players if is_over and player.place == 0)
-    return MatchScore(len(numbers), played, max(0, played - board.games), players, champions)
-
-
-def _scoreboard(games: Iterable[ScoreLine]) -> Scoreboard:
-    board = Scoreboard()
-    for line in games:
-        board.count(line.result, confirmed=line.confirmed)
-    return board
-
-
-def _merit(score: PlayerScore) -> tuple[bool, int, int, int]:
-    """Lower is better: by points, then wins, then losses. With no counted game, one is last."""
-    return not score.games, -score.points, -score.first, score.last
-
-
-def _ranked(board: Scoreboard) -> tuple[PlayerStanding, ...]:
-    scores = sorted(board.players.values(), key=lambda score: (_merit(score), score.name))
-    merits = [_merit(score) for score in scores]
+def ranked(games: Sequence[ScoredGame], gone: Collection[str] = ()) -> tuple[PlayerStanding, ...]:
+    """The players of these games, best first. The bots that have `gone` come after the rest."""
+    board = Scoreboard(games)
     return tuple(
         PlayerStanding(
             name=score.name,
             id=score.id,
             bot=score.bot,
-            place=merits.index(_merit(score)),
+            place=place,
             points=score.points,
             games=score.games,
             first=score.first,
             last=score.last,
             streak=score.streak,
-            unconfirmed=score.unconfirmed,
             versus=tuple(
                 HeadToHead(other.name, other.id, ahead, behind)
                 for other, ahead, behind in board.opponents(score)
             ),
+            gone=score.id in gone,
         )
-        for score in scores
+        for place, score in board.places(gone)
+    )
+
+
+def _match_score(season: Season, match: Match) -> MatchScore:
+    games = season.match_games
+    # Once a match is over, nobody's coming or going changes its table.
+    seated = None if season.is_match_over else season.lobby.members
+    names = {peer.key: peer.name for g in games if g.signed for peer in g.signed.start.peers}
+    return MatchScore(
+        length=match.length,
+        played=len(games),
+        players=ranked(games, matches.bots_gone(games, seated)),
+        champions=matches.champions(match, games),
+        missing=tuple(names.get(key, "a player") for key in season.missing_from_match),
     )

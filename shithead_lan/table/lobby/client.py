@@ -12,6 +12,8 @@ from shithead_lan.table.effects import ChatReceived, Emit, KeyInUse, Send
 from shithead_lan.table.lobby.membership import Membership
 from shithead_lan.table.lobby.readiness import ReadinessTracker
 from shithead_lan.table.rate_limit import TokenBucket
+from shithead_lan.table.scores.book import ScoreBook
+from shithead_lan.table.scores.season import Season
 from shithead_lan.table.wire import codec
 from shithead_lan.table.wire.codec import InvalidMessage, Signer
 from shithead_lan.table.wire.messages import Chat, Lobby, Presence, SeatOffer, Start
@@ -63,6 +65,7 @@ class LobbyClient:
         table: str,
         me: LocalPeer,
         membership: Membership,
+        book: ScoreBook,
         emit: Emit,
         now: float,
         wall_clock_ms: int,
@@ -71,6 +74,7 @@ class LobbyClient:
         self.table = table
         self.me = me
         self.membership = membership
+        self.book = book
         self.readiness = ReadinessTracker()
         self.first_count = wall_clock_ms
         self.votes_against: str | None = None
@@ -85,8 +89,9 @@ class LobbyClient:
         self._copy_seen: tuple[int, float] | None = None
 
     @property
-    def protocol(self) -> int:
-        return limits.PEER_PROTOCOL
+    def season(self) -> Season:
+        assert self.membership.lobby
+        return self.book.season(self.membership.lobby)
 
     def greeting(self) -> list[bytes]:
         membership = self.membership
@@ -143,6 +148,7 @@ class LobbyClient:
             leaving=leaving,
             votes_against=self.votes_against,
             proposal=self.proposal,
+            results=self.season.digest if lobby else None,
             author=self.key,
             sig=held.sig if held else "",
         )
@@ -168,8 +174,9 @@ class LobbyClient:
         return (
             mine is not None
             and mine.ready == codec.digest(start.settings)
-            and self.membership.lobby is not None
-            and start.protocol == self.membership.lobby.protocol
+            and start.protocol == limits.PEER_PROTOCOL
+            and start.table == self.table
+            and self.season.may_commit_to(start)
             and self.is_invited_to(start)
             and (self.key, mine.name, mine.seats) in [(p.key, p.name, p.seats) for p in start.peers]
         )

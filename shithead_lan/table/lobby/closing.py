@@ -27,8 +27,12 @@ def ending(client: LobbyClient, lobby: Lobby, games: GameStatus, now: float) -> 
     """Why the table is over for this peer, between games, if it is."""
     membership = client.membership
     me = client.me
-    if 0 < (lobby.last_game or 0) <= games.finished:
+    season = client.season
+    is_over = season.is_match_over if lobby.match else games.finished >= (lobby.last_game or 0)
+    if lobby.last_game and is_over:
         return TableClosed("done")
+    if lobby.last_game and season.missing_from_match and _has_nobody_to_ask(client, lobby):
+        return TableClosed("deserted")
     if not membership.hosting:
         return _ending_without_a_host(client, lobby, games, now)
     sits_out = any(not member.seats and member.key in lobby.heirs for member in lobby.members)
@@ -40,9 +44,16 @@ def ending(client: LobbyClient, lobby: Lobby, games: GameStatus, now: float) -> 
             can_go_on = sits_out and bool(me.seats)
         if not can_go_on:
             return TableClosed("deserted")
-    if lobby.game is None and 0 < (lobby.last_game or 0) <= lobby.number:
+    if not (lobby.game or lobby.match) and 0 < (lobby.last_game or 0) <= lobby.number:
         return TableClosed("game_lost")
     return None
+
+
+def _has_nobody_to_ask(client: LobbyClient, lobby: Lobby) -> bool:
+    """Whether to leave a match that cannot go on. A person takes over, and can begin another."""
+    if client.me.attended:
+        return False
+    return client.membership.hosting or not seating.has_person(lobby.members)
 
 
 def _ending_without_a_host(

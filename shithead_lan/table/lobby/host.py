@@ -1,6 +1,7 @@
 """The host's job: publishing the lobby, seating people, and starting games."""
 
-from collections.abc import Sequence
+import secrets
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,7 +16,7 @@ from shithead_lan.table.lobby.client import LobbyClient
 from shithead_lan.table.lobby.game_status import GameStatus
 from shithead_lan.table.rate_limit import TokenBucket
 from shithead_lan.table.wire import codec
-from shithead_lan.table.wire.messages import Lobby, Member, Settings, Start
+from shithead_lan.table.wire.messages import PLAYERS_A_TABLE, Lobby, Match, Member, Settings, Start
 
 _LOBBY_SECONDS = 5
 # How long those who are here but not ready hold a start up, and how long once the host insists.
@@ -24,6 +25,7 @@ _SECONDS_ONCE_INSISTING = 4
 # Far fewer than others will take from a host, however often its guests change their minds.
 _RESEATINGS_A_SECOND = 10
 _MOST_GAMES_MISSED = 100
+_MOST_SECONDS_BETWEEN_CLOCKS = 3 * 60 * 60
 
 
 @dataclass
@@ -110,7 +112,15 @@ class LobbyHost:
             lobby = self._lobby
         self._forget_a_rematch_with_nobody(lobby)
         is_starting = self.countdown is not None and self.countdown.was_asked_for
-        self.publish(now, lobby, game=games.id, number=self._number(games), starting=is_starting)
+        self.publish(
+            now,
+            lobby,
+            game=games.id,
+            number=self._number(games),
+            starting=is_starting,
+            match=lobby.match if games.id else self._client.season.current_match(),
+            players=self._players(),
+        )
         if games.id:
             return None
         return self._start_if_due(games, now)
@@ -121,19 +131,26 @@ class LobbyHost:
         return self._membership.lobby
 
     def _number(self, games: GameStatus) -> int:
+        """How many games have begun tonight. It only labels them, so a guess does no harm."""
         lobby = self._lobby
-        membership = self._membership
         if games.id:
             return max(lobby.number, games.begun)
-        number = max(games.begun, lobby.number - bool(lobby.game))
-        if lobby.last_game:
-            return number
-        # Go on from the games that another part of the table played, so that a match adds up.
-        merged = [key for key in membership.lobbies if membership.has_just_merged(key)]
-        theirs = [
-            membership.lobbies[key].number - bool(membership.lobbies[key].game) for key in merged
-        ]
-        return max([number, *(n for n in theirs if n <= games.begun + _MOST_GAMES_MISSED)])
+        # The lobby may still name a game that never started.
+        begun = max(games.begun, lobby.number - 1 if lobby.game else lobby.number)
+        tonight = self._client.season.tonight
+        if not tonight or (lobby.last_game and not lobby.match):
+            return begun
+        return max(begun, min(tonight[-1].result.game, len(tonight) + _MOST_GAMES_MISSED))
+
+    def _players(self, dealt_in: Iterable[str] = ()) -> tuple[str, ...]:
+        """A host vouches for those whom it deals in, and for the peers of the results it holds."""
+        listed = self._lobby.players
+        held = list(self._client.book.players)[-PLAYERS_A_TABLE // 2 :]
+        wanted = list(dict.fromkeys([*held, *self._lobby.heirs, *dealt_in]))
+        if set(wanted).issubset(listed):
+            return listed
+        earlier = [key for key in listed if key not in wanted]
+        return (*earlier, *wanted)[-PLAYERS_A_TABLE:]
 
     def _forget_a_rematch_with_nobody(self, lobby: Lobby) -> None:
         """Or the host would be dealt in, unasked, with a stranger or with only its own bots."""
@@ -190,23 +207,51 @@ class LobbyHost:
         if lobby.number == 0 and not is_left_to_a_bot:
             return 0 < (lobby.starts_at or 0) <= seating.seat_count(lobby.members)
         if lobby.last_game:
-            return is_willing and lobby.number < lobby.last_game
+            return is_willing and self._has_games_left(lobby.last_game)
         # One who was dropped may well have walked away, so has no say in a rematch.
         has_a_say = games.finishers if games.finished else lobby.heirs
         if any(member.key in has_a_say for member in unready):
             return False
         return seating.has_person(ready) or (self._client.me.attended and is_willing)
 
+    def _has_games_left(self, last_game: int) -> bool:
+        season = self._client.season
+        if self._lobby.match is None:
+            return self._lobby.number < last_game
+        return not (season.is_match_over or season.missing_from_match)
+
+    def _match_for(self, keys: tuple[str, ...]) -> Match | None:
+        """The match in progress, or a new one of the same length with these peers as its roster."""
+        match = self._lobby.match
+        season = self._client.season
+        if match is None:
+            return None
+        # A match that has no game yet, or only practice, is begun again when others sit down.
+        has_begun = bool(season.match_games) and len(match.roster) > 1
+        if not season.is_match_over and (has_begun or set(keys) == set(match.roster)):
+            return match
+        return Match(match.length, secrets.token_hex(32), keys)
+
+    def _start_time(self) -> int:
+        """Games sort by it, so it does not fall behind that of a host whose clock was ahead."""
+        tonight = self._client.season.tonight
+        latest = tonight[-1].result.time if tonight else 0
+        now = int(self.unix_time)
+        return latest if now < latest < now + _MOST_SECONDS_BETWEEN_CLOCKS else now
+
     def _deal_in(self, ready: Sequence[Member], now: float) -> Start:
         lobby = self._lobby
+        keys = tuple(member.key for member in ready)
         start = Start(
             protocol=lobby.protocol,
             table=lobby.table,
             number=lobby.number + 1,
-            time=int(self.unix_time),
+            time=self._start_time(),
             settings=lobby.settings,
             peers=tuple(ready),
-            nonces=tuple(self._membership.presences[member.key].nonce for member in ready),
+            nonces=tuple(self._membership.presences[key].nonce for key in keys),
+            evening=lobby.evening,
+            match=self._match_for(keys),
             author=self._client.key,
         )
         self._has_new_settings = False
@@ -216,6 +261,8 @@ class LobbyHost:
             number=start.number,
             game=codec.digest(start),
             heirs=seating.heirs(lobby, ready),
+            players=self._players(keys),
+            match=start.match,
             starting=False,
             declined=(),
         )

@@ -175,10 +175,6 @@ class Membership:
         """Whether it settled under this peer's host, and has not been away since."""
         return key in self._settled
 
-    def has_just_merged(self, key: str) -> bool:
-        """Whether it has come back from being away, and follows this peer."""
-        return key != self.key and key not in self._settled and self.host_of(key) == self.key
-
     def heirs_shared_with(self, rival: str) -> list[str]:
         """The heirs that another host knows too. It cannot disown those that it was dealt with."""
         theirs = {*self.lobbies[rival].heirs, *self._heirs_at_last_deal_with.get(rival, ())}

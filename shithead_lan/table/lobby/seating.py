@@ -7,7 +7,15 @@ import msgspec
 from shithead_lan import limits
 from shithead_lan.game.cards import MOST_SEATS
 from shithead_lan.table.lobby.membership import Membership
-from shithead_lan.table.wire.messages import Lobby, Member, Presence, Refusal, Settings
+from shithead_lan.table.wire.messages import (
+    RESULTS_A_TABLE,
+    Lobby,
+    Match,
+    Member,
+    Presence,
+    Refusal,
+    Settings,
+)
 
 
 def first_lobby(
@@ -21,7 +29,12 @@ def first_lobby(
     evening: int = 0,
     match_length: int | None = None,
 ) -> Lobby:
-    """It has no heirs, so until a game has begun the table closes if its host leaves."""
+    """It has no heirs, so until a game has begun the table closes if its host leaves.
+
+    A table that closes after its `last_game` plays its games as one match.
+    """
+    if last_game and 1 < last_game <= RESULTS_A_TABLE:
+        match_length = last_game
     return Lobby(
         table=table,
         count=0,
@@ -33,7 +46,8 @@ def first_lobby(
         last_game=last_game,
         number=0,
         game=None,
-        protocol=2,
+        protocol=limits.PEER_PROTOCOL,
+        match=Match(match_length) if match_length else None,
         evening=evening,
         author=host,
     )

@@ -14,6 +14,8 @@ from shithead_lan.text import is_tidy
 
 # So many of those who have played at a table are remembered in its lobby.
 PLAYERS_A_TABLE = 128
+# So many of a table's results, the latest, travel and make its standings.
+RESULTS_A_TABLE = 5000
 
 # Peers speak only the latest. Stored games and lobbies have the version that they were signed in.
 ProtocolVersion: TypeAlias = Literal[1, 2, 3]
@@ -79,6 +81,19 @@ class Settings(_Part, frozen=True):
         _check_text(self.name, limits.TABLE_NAME_CHARACTERS)
 
 
+class Match(_Part, frozen=True, omit_defaults=True):
+    """The terms of a match of `length` counted games. Its first deal gives it the rest.
+
+    `roster` has the keys of that deal. Only a match that was begun under version 2 has a
+    `first_game`: the number from which the games that each computer stored then are part of it.
+    """
+
+    length: Annotated[int, Meta(ge=1, le=RESULTS_A_TABLE)]
+    id: Hash | None = None
+    roster: Annotated[tuple[Key, ...], Meta(max_length=MOST_SEATS)] = ()
+    first_game: Annotated[int, Meta(ge=1, lt=2**31)] | None = None
+
+
 class Signed(
     msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
 ):
@@ -89,15 +104,17 @@ class Signed(
 
 
 class Start(Signed, frozen=True, tag="start"):
-    """The first entry. Its hash is the game's id."""
+    """The first entry. Its hash is the game's id. `evening` and `match` are the lobby's."""
 
     protocol: ProtocolVersion
     table: TableId
     number: Annotated[int, Meta(ge=1, lt=2**31)]
-    time: Annotated[int, Meta(ge=0, lt=2**35)]
+    time: UnixTime
     settings: Settings
     peers: Annotated[tuple[Member, ...], Meta(min_length=1, max_length=MOST_SEATS)]
     nonces: Annotated[tuple[Hash, ...], Meta(max_length=MOST_SEATS)]
+    evening: UnixTime = 0
+    match: Match | None = None
 
 
 class Entry(Signed, frozen=True, tag="entry"):
@@ -188,11 +205,21 @@ class Want(_Part, frozen=True, tag="want"):
     have: Annotated[tuple[Hash, ...], Meta(max_length=64)]
 
 
+class WantResults(_Part, frozen=True, tag="want_results"):
+    """Asks a neighbour for the table's signed results, but for those with these fingerprints."""
+
+    have: Annotated[
+        tuple[Annotated[str, Meta(pattern="^[0-9a-f]{16}$", max_length=16)], ...],
+        Meta(max_length=RESULTS_A_TABLE),
+    ]
+
+
 class Presence(Signed, frozen=True, tag="presence"):
     """A peer's word on itself, once a second.
 
     `ready` is the hash of the settings that it is ready to play under, and `games` are the games
     that it can answer for. It `votes_against` a host, and has a `proposal` for the rules.
+    `results` is the hash of the signed results that it holds.
     """
 
     table: TableId
@@ -210,6 +237,7 @@ class Presence(Signed, frozen=True, tag="presence"):
     leaving: bool
     votes_against: Key | None = None
     proposal: Rules | None = None
+    results: Hash | None = None
 
     def __post_init__(self) -> None:
         _check_text(self.name, limits.NAME_CHARACTERS)
@@ -221,13 +249,6 @@ class Refusal(_Part, frozen=True):
     key: Key
     count: Count
     why: Literal["no_seat", "no_room", "removed"]
-
-
-class Match(_Part, frozen=True):
-    """Matches of `length` games follow one another, from the game numbered `first_game`."""
-
-    first_game: Annotated[int, Meta(ge=1, lt=2**31)]
-    length: Annotated[int, Meta(ge=1, le=limits.GAMES_A_MATCH)]
 
 
 class Lobby(Signed, frozen=True, tag="lobby"):
@@ -257,9 +278,7 @@ class Lobby(Signed, frozen=True, tag="lobby"):
 
     @property
     def match_in_force(self) -> Match | None:
-        """A table that closes after so many games plays them as a match."""
-        last_game = self.last_game or 0
-        return self.match or (Match(1, last_game) if last_game > 1 else None)
+        return self.match
 
 
 class Chat(Signed, frozen=True, tag="chat"):
@@ -287,4 +306,4 @@ class Drop(_Part, frozen=True, tag="drop", omit_defaults=True):
 
 Evidence: TypeAlias = Entry | Goodbye | Freeze
 GameMessage: TypeAlias = Entry | Goodbye | Freeze | Vote | Heartbeat | Knock | Want
-Message: TypeAlias = Start | GameMessage | Presence | Lobby | Chat
+Message: TypeAlias = Start | GameMessage | Presence | Lobby | Chat | WantResults | SignedResult

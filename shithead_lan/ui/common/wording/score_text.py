@@ -1,40 +1,47 @@
-"""Words for the all-time scores, for the `scores` command and the start screen."""
+"""The all-time scores as lines of text: friends, their seasons, and practice."""
 
 from collections import Counter
 from collections.abc import Iterator
 
 from rich.cells import cell_len, set_cell_size
 
-from shithead_lan.store.scoreboard import PlayerScore, Scoreboard
-from shithead_lan.store.scores import Scores
+from shithead_lan.store.scores import PlayerScore, Scoreboard, Scores, SeasonScore
 from shithead_lan.text import counted, listed, printable
 
 _MOST_RIVALRIES = 10
+_MOST_SEASONS = 3
 
 
 def score_lines(scores: Scores) -> Iterator[str]:
-    """The scores as text: games with friends, and then practice."""
-    friends, practice = scores.friends, scores.practice
+    friends = scores.friends
+    practice = scores.practice
     if not (friends.players or practice.players):
         yield "No games yet. Start one with `shithead-lan play`."
         return
     if friends.players:
-        yield from _friends_lines(friends)
+        yield from _friends_lines(friends, scores.matches_won(practice=False))
     else:
         yield "No games with friends yet. Open a table with `shithead-lan host`."
+    for season in scores.seasons()[:_MOST_SEASONS]:
+        yield ""
+        yield from _season_lines(season)
     if practice.players:
         yield ""
         yield f"Practice against your own bots ({counted(practice.games, 'game')})"
         yield from _table(practice, None)
+        yield from _champions(practice, scores.matches_won(practice=True))
 
 
-def _friends_lines(board: Scoreboard) -> Iterator[str]:
-    names, it = _names(board), board.title_holder()
+def _friends_lines(board: Scoreboard, matches_won: Counter[str]) -> Iterator[str]:
+    names = _names(board)
+    it = board.title_holder()
     yield f'{names[it.id]} is "It". The last to lose deals next.' if it else 'Nobody is "It".'
     yield ""
     yield f"With friends ({counted(board.games, 'game')})"
     yield from _table(board, it)
-    if rivalries := _rivalries(board):
+    yield from _champions(board, matches_won)
+    rivalries = _rivalries(board)
+    if rivalries:
         yield ""
         yield "Head to head: who finished ahead"
         for one, other, ahead, behind in rivalries:
@@ -46,17 +53,46 @@ def _friends_lines(board: Scoreboard) -> Iterator[str]:
         yield "Too few players stayed to stand behind these results, so they are not counted."
 
 
-def _table(board: Scoreboard, it: PlayerScore | None) -> Iterator[str]:
-    names = _names(board)
-    labels = {s.id: names[s.id] + " (bot)" * s.bot for s in board.players.values()}
+def _season_lines(season: SeasonScore) -> Iterator[str]:
+    board = season.board
+    size = f"{counted(board.games, 'game')} on {counted(season.evenings, 'evening')}"
+    yield f"The season at {printable(season.name)} ({size})"
+    labels = _labels(board)
     width = max(map(cell_len, [*labels.values(), "Player"]))
+    yield f"    {'Player':{width}}  Points  Games  First   Last"
+    for place, score in board.places(season.gone):
+        label = set_cell_size(labels[score.id], width)
+        counts = f"{score.points:6}  {score.games:5}  {score.first:5}  {score.last:5}"
+        yield f"{place + 1:2}. {label}  {counts}"
+
+
+def _table(board: Scoreboard, it: PlayerScore | None) -> Iterator[str]:
+    """The people, and then the bots."""
+    labels = _labels(board)
+    width = max(map(cell_len, [*labels.values(), "Player"]))
+    people = [score for score in _ordered(board) if not score.bot]
+    bots = [score for score in _ordered(board) if score.bot]
     yield f"{'Player':{width}}  Games  First   Last  Streak"
-    for s in _ordered(board):
-        streak = f"{'won' if s.streak > 0 else 'lost'} {abs(s.streak)}" * (abs(s.streak) > 1)
-        counts = f"{s.games:5}  {s.first:5}  {s.last:5}  {streak:7}{'  It' * (s is it)}"
-        yield f"{set_cell_size(labels[s.id], width)}  {counts}".rstrip()
-    by_matches = sorted(_ordered(board), key=lambda s: -s.matches_won)
-    if champions := [f"{names[s.id]} {s.matches_won}" for s in by_matches if s.matches_won]:
+    for score in [*people, *bots]:
+        if people and bots and score is bots[0]:
+            yield ""
+        label = set_cell_size(labels[score.id], width)
+        counts = f"{score.games:5}  {score.first:5}  {score.last:5}  {_streak(score):7}"
+        title = "  It" if score is it else ""
+        yield f"{label}  {counts}{title}".rstrip()
+
+
+def _streak(score: PlayerScore) -> str:
+    if score.streak > 1:
+        return f"won {score.streak}"
+    return f"lost {-score.streak}" if score.streak < -1 else ""
+
+
+def _champions(board: Scoreboard, won: Counter[str]) -> Iterator[str]:
+    names = _names(board)
+    by_matches = sorted(_ordered(board), key=lambda score: -won[score.id])
+    champions = [f"{names[score.id]} {won[score.id]}" for score in by_matches if won[score.id]]
+    if champions:
         yield f"Matches won: {listed(champions)}."
 
 
@@ -65,11 +101,19 @@ def _ordered(board: Scoreboard) -> list[PlayerScore]:
 
 
 def _names(board: Scoreboard) -> dict[str, str]:
-    """Names by id. Two computers, or two terminals, may go by one name."""
-    uses = Counter(s.name for s in board.players.values())
+    """Names by id. Where two people or two bots go by one name, the start of the id follows it."""
+    uses = Counter((score.name, score.bot) for score in board.players.values())
+    names = {}
+    for score in board.players.values():
+        suffix = f" #{score.id[:4]}" if uses[score.name, score.bot] > 1 else ""
+        names[score.id] = printable(score.name + suffix)
+    return names
+
+
+def _labels(board: Scoreboard) -> dict[str, str]:
     return {
-        s.id: printable(s.name + f" #{s.id[:4]}" * (uses[s.name] > 1))
-        for s in board.players.values()
+        player: f"{name} (bot)" if board.players[player].bot else name
+        for player, name in _names(board).items()
     }
 
 

@@ -1,11 +1,12 @@
 """Counts results by player: wins, losses, points, streaks, head-to-head and the title. No I/O."""
 
 from collections import Counter
+from collections.abc import Collection, Iterable
 
 import msgspec
 
-from shithead_lan.table.log.result import Player, Result
-from shithead_lan.table.replica.forfeit import Forfeit
+from shithead_lan.table.log.outcome import Forfeit, Player
+from shithead_lan.table.scores.scored_game import ScoredGame
 
 
 class PlayerScore(msgspec.Struct):
@@ -28,7 +29,6 @@ class PlayerScore(msgspec.Struct):
     points: int = 0
     streak: int = 0
     best_streak: int = 0
-    matches_won: int = 0
     unconfirmed: int = 0
     it_since: int | None = None
     beaten: Counter[str] = msgspec.field(default_factory=Counter)
@@ -37,30 +37,29 @@ class PlayerScore(msgspec.Struct):
 class Scoreboard:
     """The counts over one set of games, which are added in the order in which they were played."""
 
-    def __init__(self) -> None:
+    def __init__(self, games: Iterable[ScoredGame] = ()) -> None:
         self.players: dict[str, PlayerScore] = {}
         self.games = 0
         self.unconfirmed = 0
+        for game in games:
+            self.count(game)
 
-    def count(self, result: Result, *, confirmed: bool) -> None:
+    def count(self, game: ScoredGame) -> None:
+        result = game.result
         ranked = [self._score_of(result.players[seat]) for seat in result.ranking]
-        if confirmed:
-            self.games += bool(ranked)
+        if game.counts:
+            self.games += 1
             for place, score in enumerate(ranked):
                 _count_place(score, place, ranked[place + 1 :])
             for score in ranked[:-1]:
                 score.it_since = None
-        else:
-            self.unconfirmed += bool(ranked)
+        elif ranked:
+            self.unconfirmed += 1
             for score in ranked:
                 score.unconfirmed += 1
         # A cheat takes the title from any place, even in a void or unconfirmed game.
         if result.it is not None:
             self._score_of(result.players[result.it]).it_since = result.time
-
-    def count_match(self, champions: tuple[str, ...]) -> None:
-        for champion in self.players.keys() & champions:
-            self.players[champion].matches_won += 1
 
     def count_forfeit(self, forfeit: Forfeit) -> None:
         """Move the title and no more, since the places were still to be settled."""
@@ -75,6 +74,19 @@ class Scoreboard:
         titled = [score for score in self.players.values() if score.it_since is not None]
         return max(titled, key=lambda score: score.it_since or 0, default=None)
 
+    def places(self, gone: Collection[str] = ()) -> list[tuple[int, PlayerScore]]:
+        """The players, best first: by points, then most wins, then fewest losses.
+
+        Places count from 0, and equals share one. Those whose ids are `gone` come after the rest.
+        """
+
+        def merit(score: PlayerScore) -> tuple[bool, int, int, int]:
+            return score.id in gone, -score.points, -score.first, score.last
+
+        scores = sorted(self.players.values(), key=lambda s: (merit(s), s.name, s.id))
+        merits = [merit(score) for score in scores]
+        return [(merits.index(merit(score)), score) for score in scores]
+
     def opponents(self, score: PlayerScore) -> list[tuple[PlayerScore, int, int]]:
         """Each opponent, and how often the player finished ahead and behind. Most met first."""
         met = (
@@ -86,10 +98,12 @@ class Scoreboard:
     def _score_of(self, player: Player) -> PlayerScore:
         score = self.players.get(player.id)
         if score is None:
-            score = self.players[player.id] = PlayerScore(player.name, player.id, player.bot)
+            score = PlayerScore(player.name, player.id, player.bot)
+            self.players[player.id] = score
         # A person who lends their seat to a bot for a game is still that person.
         if score.bot or not player.bot:
-            score.name, score.bot = player.name, player.bot
+            score.name = player.name
+            score.bot = player.bot
         return score
 
 
