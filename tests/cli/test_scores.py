@@ -1,22 +1,24 @@
-"""`scores`: friends, practice and unconfirmed games, in both versions of the file."""
+"""`scores`: friends, practice and unconfirmed games, in every version of the file."""
 
+import dataclasses
 import json
 
 import pytest
 from msgspec.structs import replace
 
-from shithead_lan.store.scores import Scores
-from shithead_lan.table.log.result import Player
+from shithead_lan.store.scores import read_scores
+from shithead_lan.table.log.outcome import Player
 from tests.support import cli, data_folder
-from tests.support.results import line, night
+from tests.support.results import EVENING, line, night, signed_game, terms
 
-home, run = data_folder.home, cli.run
+home = data_folder.home
+run = cli.run
 pytestmark = pytest.mark.usefixtures("home")
 
 
 def store(*lines):
     for each in lines:
-        Scores().add(each)
+        read_scores(pytest.fail).add(each)
 
 
 def by_name(run):
@@ -25,7 +27,8 @@ def by_name(run):
 
 def test_practice_moves_no_title_and_is_counted_apart(run):
     store(line(1, "Bo Ann"), line(2, "Ann random", bots="random", practice=True))
-    text, rows = run("scores").out, by_name(run)
+    text = run("scores").out
+    rows = by_name(run)
     assert text.startswith('Ann is "It".')
     assert text.index("Practice") < text.index("random (bot)")
     assert [name for name, row in rows.items() if row["it_since"]] == ["Ann"]
@@ -44,7 +47,7 @@ def test_only_the_latest_loser_is_marked(run):
 def test_a_person_who_lends_their_seat_to_a_bot_stays_a_person(run, practice):
     lent = line(2, "Ann Bo", practice=practice)
     players = (Player("greedy", "id-Ann", True), lent.result.players[1])
-    store(line(1, "Ann Bo"), replace(lent, result=replace(lent.result, players=players)))
+    store(line(1, "Ann Bo"), dataclasses.replace(lent, result=replace(lent.result, players=players)))
     assert (by_name(run)["Ann"]["bot"], by_name(run)["Ann"]["games"]) == (False, 2)
 
 
@@ -85,9 +88,60 @@ def test_version_2_is_read(run, home):
         "",
         "Practice against your own bots (1 game)",
         "Player     Games  First   Last  Streak",
-        "Gus (bot)      1      1      0",
         "Ann            1      0      1",
+        "",
+        "Gus (bot)      1      1      0",
     ]
+
+
+def test_version_3_is_read(run, home):
+    home.mkdir()
+    (home / "scores.jsonl").write_bytes((data_folder.SAMPLES / "scores-v3.jsonl").read_bytes())
+    lines = run("scores").out.splitlines()
+    assert lines[0].startswith('Bo is "It".')
+    assert "Matches won: Bo 1." in lines
+    assert lines[-4:] == [
+        "The season at Ann's table (3 games on 2 evenings)",
+        "    Player  Points  Games  First   Last",
+        " 1. Bo           2      3      2      1",
+        " 2. Ann          1      3      1      2",
+    ]
+
+
+def test_a_result_that_comes_late_moves_no_later_title(run):
+    store(signed_game(2, "Ann Bo"), signed_game(1, "Bo Ann"))
+    assert [name for name, row in by_name(run).items() if row["it_since"]] == ["Bo"]
+
+
+@pytest.mark.parametrize(("length", "won"), [(1, ["Matches won: Bo 1."]), (2, [])])
+def test_a_champion_is_counted_once_when_the_match_ends(run, length, won):
+    game = signed_game(1, "Bo Ann", match=terms(length, "Ann Bo"), evening=EVENING)
+    store(game, game)
+    assert [row for row in run("scores").out.splitlines() if "Matches" in row] == won
+
+
+def test_a_key_s_suffix_is_shown_only_where_two_names_clash(run):
+    game = line(1, "Ann Bo Cy")
+    players = (Player("Sam", "aaaa1", False), Player("Sam", "bbbb1", False), Player("Sam", "c", True))
+    store(dataclasses.replace(game, result=replace(game.result, players=players)))
+    text = run("scores").out
+    assert all(name in text for name in ("Sam #aaaa", "Sam #bbbb", "Sam (bot)"))
+
+
+@pytest.mark.parametrize("junk", ["one endless line", "endless short lines"])
+def test_a_huge_file_is_reported_and_not_held_in_memory(run, home, monkeypatch, junk):
+    monkeypatch.setattr("shithead_lan.store.scores.MOST_BYTES", 1 << 20)
+    store(line(1, "Ann Bo"))
+    with (home / "scores.jsonl").open("ab") as file:
+        file.write(b"x" * (3 << 20) if junk == "one endless line" else b"x\n" * 20_000)
+    store(line(2, "Cy Di"))
+    outcome = run("scores")
+    if junk == "one endless line":
+        assert "only its latest games" in outcome.err
+        assert outcome.out.startswith('Di is "It".')
+    else:
+        assert "only as far as line 10001" in outcome.err
+        assert outcome.out.startswith('Bo is "It".')
 
 
 def test_a_damaged_version_2_line_is_not_taken_for_a_later_version(run, home):

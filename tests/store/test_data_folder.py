@@ -13,9 +13,9 @@ from shithead_lan.store import files
 from shithead_lan.store.identity import claim_identity, last_name, reclaim_identity, remember_name
 from shithead_lan.store.journal import Journal, resumable_games
 from shithead_lan.store.records import read_lines, save_record
-from shithead_lan.store.scores import ScoreLine, Scores, read_scores
+from shithead_lan.store.scores import read_scores
 from shithead_lan.table.log.record import check_record
-from shithead_lan.table.log.result import result_of
+from shithead_lan.table.scores.scored_game import from_log
 from tests.support import data_folder
 from tests.support.data_folder import SAMPLES, change_first_line, fill
 
@@ -73,7 +73,7 @@ def test_a_damaged_file_is_reported_and_left_alone(home, name, damage):
 @pytest.mark.parametrize("name", FILES)
 def test_a_file_from_a_later_version_says_to_upgrade(home, name):
     fill(home)
-    change_first_line(home / name, version=3, type="something new")
+    change_first_line(home / name, version=4, type="something new")
     before = (home / name).read_bytes()
     (warning,) = use_everything()
     assert str(home / name) in warning
@@ -92,7 +92,7 @@ def test_scores_go_on_after_a_torn_line_and_count_a_game_once(home, game):
     home.mkdir()
     (home / "scores.jsonl").write_bytes(b'{"type":"sco')
     for _ in range(2):
-        Scores().add(ScoreLine(2, result_of(*game)))
+        read_scores(print).add(from_log(*game))
     warnings = []
     assert [s.games for s in read_scores(warnings.append).friends.players.values()] == [1, 1, 1]
     assert [warning.split(" of ")[0] for warning in warnings] == ["Line 1"]

@@ -61,11 +61,17 @@ class Lan(Timeline):
     def __init__(self, monkeypatch, seed):
         super().__init__(now=100.0)
         self.rng = random.Random(seed)
-        self.computers, self.blocked = [], Counter()
-        self.delay, self.seconds_to_start_a_bot = 0.002, 0.0
+        self.computers = []
+        self.blocked = Counter()
+        self.delay = 0.002
+        self.seconds_to_start_a_bot = 0.0
         self.on_tick = lambda: None
-        self._ends, self._next_dial, self._moved_at, self._shunned = {}, {}, {}, {}
-        self._given, self._addresses = {}, 0
+        self._ends = {}
+        self._next_dial = {}
+        self._moved_at = {}
+        self._shunned = {}
+        self._given = {}
+        self._addresses = 0
         toy_group.install(monkeypatch, self.rng)
         toy_group.install_signatures(monkeypatch)
         monkeypatch.setattr("secrets.token_bytes", self.rng.randbytes)
@@ -79,11 +85,17 @@ class Lan(Timeline):
     def computer(self, name, kind="person", signer=None):
         return Computer(self, name, kind, signer or toy_group.ToySigner(self.rng.randbytes(32)))
 
-    def host(self, name, kind="person", players=None, games=None, protocol=2, chosen=None):
+    def host(self, name, kind="person", players=None, games=None, match=None, chosen=None):
         host = self.computer(name, kind)
-        return host.open(
-            first_lobby(TABLE, host.key, chosen or settings(), protocol, players, games)
+        lobby = first_lobby(
+            TABLE,
+            host.key,
+            chosen or settings(),
+            starts_at=players,
+            last_game=games,
+            match_length=match,
         )
+        return host.open(lobby)
 
     def join(self, name, kind="person", signer=None, **how):
         guest = self.computer(name, kind, signer).open(**how)
@@ -112,7 +124,8 @@ class Lan(Timeline):
         self.blocked.clear()
 
     def change_address(self, computer):
-        computer.address, self._moved_at[computer] = self.new_address(), self.now
+        computer.address = self.new_address()
+        self._moved_at[computer] = self.now
         computer.listen()
         self.unplug(computer, silently=True)
         for other in self.computers:
@@ -123,6 +136,12 @@ class Lan(Timeline):
         message = computer.signer.sign(msgspec.structs.replace(message, **changes))
         self.send(computer, Send(codec.encode(message)))
         self.run(2 * self.delay)
+
+    def inject(self, computer, other, message, **changes):
+        """As `forge`, but to one other, and over a link of its own if it has none."""
+        message = computer.signer.sign(msgspec.structs.replace(message, **changes))
+        other.input(other.table.linked, computer.key)
+        other.input(other.table.receive, computer.key, codec.encode(message))
 
     def plug_in(self, computer):
         if computer not in self.computers:

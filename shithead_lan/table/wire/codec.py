@@ -2,18 +2,15 @@
 
 import hashlib
 import json
-from functools import cache
 from typing import Any, TypeVar
 
 import msgspec
-from cryptography.exceptions import InvalidSignature
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from nacl.exceptions import CryptoError
 from nacl.signing import VerifyKey
 
 from shithead_lan import limits
-from shithead_lan.game.rules import compare
-from shithead_lan.table.wire.messages import Chat, Heartbeat, Lobby, Message, Presence, Signed
+from shithead_lan.table.wire.messages import Message, Signed
 from shithead_lan.text import tidy
 
 _Signed = TypeVar("_Signed", bound=Signed)
@@ -65,7 +62,8 @@ def decode_exactly(line: bytes, decoder: "msgspec.json.Decoder[_Shape]") -> _Sha
 
 def _once(pairs: list[tuple[str, object]]) -> dict[str, object]:
     """Parsers differ on which of two values for one key they keep."""
-    if len(keys := dict(pairs)) != len(pairs):
+    keys = dict(pairs)
+    if len(keys) != len(pairs):
         raise InvalidMessage("it has a key twice")
     return keys
 
@@ -75,50 +73,15 @@ def digest(message: msgspec.Struct) -> str:
     return hashlib.sha256(signed_bytes(message)).hexdigest()
 
 
-def check_signature(message: Signed, protocol: int = 2) -> None:
-    if not is_signed(message.author, message.sig, signed_bytes(message), protocol=protocol):
+def check_signature(message: Signed) -> None:
+    if not _verifies(message.author, message.sig, signed_bytes(message)):
         raise InvalidMessage("the signature is wrong")
-
-
-def is_signed(key: str, signature: str, body: bytes, *, protocol: int) -> bool:
-    """Version 1 also accepts keys and nonces of small order, as the programs that speak it do."""
-    signed = (key, signature, body)
-    return _verifies(*signed) or (protocol == 1 and _verifies_in_version_1(*signed))
-
-
-def check_heartbeat(heartbeat: Heartbeat, protocol: int) -> None:
-    check_signature(heartbeat, protocol)
-    if protocol == 1 and needs_protocol_2(heartbeat):
-        raise InvalidMessage("it needs version 2 of the protocol, and this game has version 1")
-
-
-def needs_protocol_2(message: Heartbeat | Presence | Lobby | Chat) -> bool:
-    """Whether a version 1 program would take it for junk. Version 2 added the optional keys."""
-    if isinstance(message, Lobby) and compare.needs_protocol_2(message.settings.rules):
-        return True
-    return any(getattr(message, name) != default for name, default in _optional_keys(type(message)))
-
-
-@cache
-def _optional_keys(shape: type[Signed]) -> list[tuple[str, object]]:
-    fields = msgspec.structs.fields(shape)
-    return [(f.name, f.default) for f in fields if not f.required and f.name != "sig"]
 
 
 def _verifies(key: str, signature: str, body: bytes) -> bool:
     try:
         VerifyKey(bytes.fromhex(key)).verify(body, bytes.fromhex(signature))
     except CryptoError:
-        return False
-    return True
-
-
-def _verifies_in_version_1(key: str, signature: str, body: bytes) -> bool:
-    try:
-        Ed25519PublicKey.from_public_bytes(bytes.fromhex(key)).verify(
-            bytes.fromhex(signature), body
-        )
-    except InvalidSignature:
         return False
     return True
 

@@ -20,14 +20,14 @@ PUB = load_rules("pub", ["stalemate_after=1"])
 
 @pytest.mark.parametrize(
     ("change", "takes_the_seat"),
-    [({}, True), ({"settings": settings(PUB)}, False), ({"protocol": 1}, False)],
+    [({}, True), ({"settings": settings(PUB)}, False), ({"protocol": 2}, False)],
 )
 def test_a_peer_takes_no_seat_in_a_game_that_it_did_not_agree_to(lan, change, takes_the_seat):
     ann, bo = lan.host("Ann"), lan.join("Bo")
     lan.run(4)
     ann.asleep, lobby = True, ann.table.lobby
     nonces = tuple(ann.table.membership.presences[member.key].nonce for member in lobby.members)
-    start = Start(2, TABLE, 1, 0, lobby.settings, lobby.members, nonces, author=ann.key)
+    start = Start(3, TABLE, 1, 0, lobby.settings, lobby.members, nonces, author=ann.key)
     start = msgspec.structs.replace(start, **change)
     lan.forge(ann, lobby, count=2**50, number=1, game=codec.digest(start))
     lan.forge(ann, start)

@@ -2,13 +2,12 @@
 
 import pytest
 
-from shithead_lan.cli.score_report import score_lines
 from shithead_lan.game.cards import SLOT_OF
-from shithead_lan.session.scoring.keeper import ScoreKeeper
-from shithead_lan.session.scoring.standings import MatchPlan
+from shithead_lan.session.scoring.summary import summary_of
 from shithead_lan.store.records import read_lines
 from shithead_lan.store.scores import read_scores
 from shithead_lan.table.log.record import check_record
+from shithead_lan.table.scores.scored_game import from_log
 from tests.simulation.world import World
 from tests.support import data_folder
 from tests.table.games import kind_due, short
@@ -21,29 +20,27 @@ def game(sample):
     return check_record(read_lines(data_folder.SAMPLES / sample))
 
 
-def test_the_standings_of_a_table_survive_a_restart():
-    log, head = game("record-v1.jsonl")
-    keeper, table = ScoreKeeper(pytest.fail), log.config.start.table
-    assert keeper.standings(table).players == ()
-    result, summary = keeper.add_game(log, head)
-    assert [player.name for player in keeper.standings(table).players] == ["Bo", "Cy", "Ann"]
+def store(log, head):
+    scored = from_log(log, head)
+    stored().add(scored)
+    return scored.result, summary_of(log, head, scored.result)
 
-    restarted = ScoreKeeper(pytest.fail)
-    assert restarted.standings(table) == keeper.standings(table)
-    assert restarted.standings("0" * 32).players == ()
-    assert restarted.it_since(result.players[0].id) == result.time
-    assert restarted.it_since(result.players[0].id, practice=True) is None
+
+def stored():
+    return read_scores(pytest.fail)
+
+
+def test_the_games_of_a_table_survive_a_restart():
+    log, head = game("record-v1.jsonl")
+    result, summary = store(log, head)
+    assert stored().at_table(log.config.start.table) == [from_log(log, head)]
+    assert stored().at_table("0" * 32) == []
+    assert stored().it_since(result.players[0].id) == result.time
+    assert stored().it_since(result.players[0].id, practice=True) is None
     assert (summary.confirmed, summary.practice, summary.disconnected) == (True, False, ())
     blind = summary.cards_left[result.it].face_down
     assert len(blind) == 3
     assert not set(blind) & set(SLOT_OF)
-
-
-@pytest.mark.parametrize(("length", "won"), [(1, ["Matches won: Bo 1."]), (2, [])])
-def test_a_champion_is_stored_when_the_match_ends(length, won):
-    for _terminal_of_one_folder in range(2):
-        ScoreKeeper(pytest.fail).add_game(*game("record-v1.jsonl"), MatchPlan(1, length))
-    assert [line for line in score_lines(read_scores(pytest.fail)) if "Matches" in line] == won
 
 
 def game_that_peer_0_vanishes_from(peers):
@@ -57,28 +54,28 @@ def game_that_peer_0_vanishes_from(peers):
 
 
 def test_a_loser_who_vanished_is_told_from_the_last_to_play():
-    result, summary = ScoreKeeper(pytest.fail).add_game(*game_that_peer_0_vanishes_from(3))
+    result, summary = store(*game_that_peer_0_vanishes_from(3))
     assert (result.it, summary.disconnected, summary.confirmed) == (0, (0,), True)
     assert summary.last_to_play == result.ranking[-2]
 
 
 def test_one_of_two_gains_no_win_by_losing_the_other():
     log, head = game_that_peer_0_vanishes_from(2)
-    result, summary = ScoreKeeper(pytest.fail).add_game(log, head)
-    stayer = ScoreKeeper(pytest.fail).standings(log.config.start.table).of(result.players[1].id)
+    result, summary = store(log, head)
+    stayer = stored().friends.players[result.players[1].id]
     assert (result.ranking, summary.confirmed) == ((1, 0), False)
     assert (stayer.games, stayer.first, stayer.unconfirmed) == (0, 0, 1)
 
 
 @pytest.mark.parametrize("sample", ["record-v2-cheat.jsonl", "record-v2-void.jsonl"])
 def test_a_cheat_takes_the_title(sample):
-    result, _ = ScoreKeeper(pytest.fail).add_game(*game(sample))
+    result, _ = store(*game(sample))
     (cheat,) = result.cheated
-    assert ScoreKeeper(pytest.fail).it_since(result.players[cheat].id) == result.time
+    assert stored().it_since(result.players[cheat].id) == result.time
 
 
 @pytest.mark.parametrize("sample", ["record-v1-drop.jsonl", "record-v1-cheat.jsonl"])
 def test_one_who_said_goodbye_or_cheated_did_not_just_lose_the_connection(sample):
-    result, summary = ScoreKeeper(pytest.fail).add_game(*game(sample))
+    result, summary = store(*game(sample))
     assert result.departed
     assert (summary.disconnected, summary.last_to_play) == ((), None)

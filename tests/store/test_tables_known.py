@@ -1,0 +1,73 @@
+"""The tables that a data folder remembers, and opening one again."""
+
+import msgspec
+import pytest
+
+from shithead_lan.store import files
+from shithead_lan.store.known_tables import forget_table, known_table_ids, known_tables
+from shithead_lan.store.scores import read_scores
+from shithead_lan.store.tables import TableFile, save_table
+from shithead_lan.table.lobby.stored_lobby import raised
+from shithead_lan.table.wire import codec
+from shithead_lan.table.wire.messages import Match
+from tests.support import data_folder
+from tests.support.data_folder import SAMPLES
+from tests.support.results import EVENING, SETTINGS, TABLE, key, keys, signed_game
+
+home = data_folder.home
+pytestmark = pytest.mark.usefixtures("home")
+
+SAVED = files.read(SAMPLES / "table-v1.jsonl", TableFile)
+
+
+def test_a_saved_lobby_still_encodes_to_what_was_signed():
+    codec.check_signature(SAVED.lobby)
+
+
+@pytest.mark.parametrize(("number", "first_game"), [(1, 1), (2, 1), (3, None), (4, 4)])
+def test_a_saved_lobby_is_raised_with_its_match_in_progress(number, first_game):
+    lobby = raised(msgspec.structs.replace(SAVED.lobby, number=number))
+    assert (lobby.protocol, lobby.match.length, lobby.match.first_game) == (3, 3, first_game)
+    assert lobby.match.roster == (SAVED.lobby.heirs if first_game else ())
+
+
+def test_a_table_at_which_one_has_played_is_remembered_until_it_is_forgotten():
+    save_table(SAVED)
+    (table,) = known_tables(pytest.fail)
+    assert (table.name, table.people, table.match_length) == ("Ann's table", ("Ann", "Cy"), 3)
+    assert known_table_ids() == {SAVED.lobby.table}
+    forget_table(table.id)
+    assert known_tables(pytest.fail) == []
+
+
+def test_a_table_at_which_one_only_looked_in_is_not():
+    lobby = msgspec.structs.replace(SAVED.lobby, heirs=keys("Ann Bo"))
+    save_table(msgspec.structs.replace(SAVED, lobby=lobby))
+    assert known_tables(pytest.fail) == []
+
+
+def put_sample(home, text=None):
+    (home / "known-tables").mkdir(parents=True)
+    sample = (SAMPLES / "table-known-v1.jsonl").read_text()
+    (home / "known-tables" / f"{TABLE}.jsonl").write_text(text or sample)
+
+
+def test_version_1_is_read_and_any_member_can_open_the_table_again(home):
+    put_sample(home)
+    scores = read_scores(pytest.fail)
+    scores.add(signed_game(1, "Ann Bo Cy", evening=EVENING - 604_800))
+    scores.add(signed_game(1, "Bo Ann"))
+    (table,) = known_tables(pytest.fail)
+    assert (table.people, table.it, table.games, table.code) == (("Bo", "Ann"), "Ann", 2, "pear")
+    lobby = table.reopened(key("Bo"), EVENING + 604_800)
+    assert (lobby.table, lobby.author, lobby.settings) == (TABLE, key("Bo"), SETTINGS)
+    assert (lobby.number, lobby.members, lobby.match) == (0, (), Match(2))
+    assert lobby.players == keys("Ann Bo")
+
+
+@pytest.mark.parametrize(("text", "words"), [("{", "is damaged"), ('{"version":2}', "Upgrade")])
+def test_one_that_cannot_be_read_is_reported(home, text, words):
+    put_sample(home, text)
+    warnings = []
+    assert known_tables(warnings.append) == []
+    assert words in warnings[0]
