@@ -5,7 +5,7 @@ act on what that returns. What can be read off it is in its base class, `TableVi
 """
 
 from collections.abc import Iterable
-from typing import Any, Literal, TypeAlias
+from typing import Any, TypeAlias
 
 from shithead_lan import limits
 from shithead_lan.game.moves import Jump, Move
@@ -17,7 +17,6 @@ from shithead_lan.table.lobby.admission import Admission
 from shithead_lan.table.lobby.client import LobbyClient, LocalPeer, Note
 from shithead_lan.table.lobby.host import LobbyHost
 from shithead_lan.table.lobby.membership import Membership
-from shithead_lan.table.lobby.readiness import Readiness
 from shithead_lan.table.lobby.stored_lobby import raised
 from shithead_lan.table.replica.replica import Replica
 from shithead_lan.table.replica.sync import ENTRIES_AN_ANSWER
@@ -82,18 +81,6 @@ class Table(TableView):
         # Most lines are entries, or notes that repeat themselves. They need no look at the lobby.
         self._lobby_may_have_changed = True
 
-    @property
-    def readiness(self) -> Readiness:
-        if self.must_accept:
-            return Readiness.MUST_ACCEPT
-        return Readiness.READY if self.is_ready(self.key) else Readiness.RESTING
-
-    def set_ready(self, cause: Literal["asked", "rested", "withdrew"]) -> None:
-        if cause == "asked":
-            self.ask_for_game()
-        else:
-            self.set_wants_game(cause == "rested")
-
     # The network and the clock
 
     def linked(self, link: str, now: float) -> None:
@@ -126,10 +113,9 @@ class Table(TableView):
         self.membership.wake(now)
         self._games.wake(now)
 
-    def tick(self, now: float, unix_time: float | None = None) -> None:
+    def tick(self, now: float, unix_time: float) -> None:
         """`now` may stop while the computer sleeps, so games are dated by the `unix_time`."""
-        if unix_time:
-            self._host.unix_time = unix_time
+        self._host.unix_time = unix_time
         self._lobby_may_have_changed = True
         self._games.tick(now)
         self._client.forget_absent(self._games.keys, now)
@@ -183,6 +169,7 @@ class Table(TableView):
         """Stop waiting for the host, if this peer `can_host_alone`."""
         if self.lobby and self.can_host_alone(now):
             self._change_host(HostChanged(self.lobby.author, self.key, "silent"), now)
+            self._lobby_may_have_changed = True
 
     def resume(
         self,

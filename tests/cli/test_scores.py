@@ -47,7 +47,9 @@ def test_only_the_latest_loser_is_marked(run):
 def test_a_person_who_lends_their_seat_to_a_bot_stays_a_person(run, practice):
     lent = line(2, "Ann Bo", practice=practice)
     players = (Player("greedy", "id-Ann", True), lent.result.players[1])
-    store(line(1, "Ann Bo"), dataclasses.replace(lent, result=replace(lent.result, players=players)))
+    store(
+        line(1, "Ann Bo"), dataclasses.replace(lent, result=replace(lent.result, players=players))
+    )
     assert (by_name(run)["Ann"]["bot"], by_name(run)["Ann"]["games"]) == (False, 2)
 
 
@@ -122,7 +124,11 @@ def test_a_champion_is_counted_once_when_the_match_ends(run, length, won):
 
 def test_a_key_s_suffix_is_shown_only_where_two_names_clash(run):
     game = line(1, "Ann Bo Cy")
-    players = (Player("Sam", "aaaa1", False), Player("Sam", "bbbb1", False), Player("Sam", "c", True))
+    players = (
+        Player("Sam", "aaaa1", False),
+        Player("Sam", "bbbb1", False),
+        Player("Sam", "c", True),
+    )
     store(dataclasses.replace(game, result=replace(game.result, players=players)))
     text = run("scores").out
     assert all(name in text for name in ("Sam #aaaa", "Sam #bbbb", "Sam (bot)"))
@@ -134,7 +140,7 @@ def test_a_huge_file_is_reported_and_not_held_in_memory(run, home, monkeypatch, 
     store(line(1, "Ann Bo"))
     with (home / "scores.jsonl").open("ab") as file:
         file.write(b"x" * (3 << 20) if junk == "one endless line" else b"x\n" * 20_000)
-    store(line(2, "Cy Di"))
+    read_scores(lambda warning: None).add(line(2, "Cy Di"))
     outcome = run("scores")
     if junk == "one endless line":
         assert "only its latest games" in outcome.err

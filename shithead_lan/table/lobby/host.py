@@ -171,8 +171,12 @@ class LobbyHost:
         membership = self._membership
         countdown = self.countdown
         ready = seating.ready_members(membership, games.used_nonces, now)
+        if not self._client.readiness.is_willing:  # Its presence may not say so yet.
+            ready = [member for member in ready if member.key != membership.key]
         unready = [member for member in membership.members if member.seats and member not in ready]
-        if not (countdown and countdown.was_asked_for) and not self._is_due(games, ready, unready):
+        was_asked_for = countdown is not None and countdown.was_asked_for
+        is_cut_off = membership.connection(now) != "online"
+        if not was_asked_for and (is_cut_off or not self._is_due(games, ready, unready)):
             self.countdown = None
             return None
         countdown = countdown or self._countdown(now, was_asked_for=False)

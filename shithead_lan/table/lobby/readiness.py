@@ -1,17 +1,10 @@
 """Whether this peer agrees to be dealt in."""
 
 import math
-from enum import Enum, auto
 
 from shithead_lan.table.wire.messages import Settings
 
 _READING_SECONDS = 3  # for a person to see the rules before a game can start under them
-
-
-class Readiness(Enum):
-    READY = auto()
-    RESTING = auto()
-    MUST_ACCEPT = auto()
 
 
 class ReadinessTracker:

@@ -22,10 +22,9 @@ def first_lobby(
     table: str,
     host: str,
     settings: Settings,
-    _protocol: int = 3,
+    *,
     starts_at: int | None = None,
     last_game: int | None = None,
-    *,
     evening: int = 0,
     match_length: int | None = None,
 ) -> Lobby:

@@ -1,4 +1,4 @@
-"""Raises a lobby that was saved under version 1 or 2 of the protocol to the one that peers speak."""
+"""Raises a lobby that was saved under version 1 or 2 of the protocol to the live version."""
 
 import hashlib
 

@@ -40,9 +40,6 @@ def host_vote(membership: Membership, host: str, now: float) -> HostVoteCount:
     return HostVoteCount(voters, electorate, needed=len({host, *electorate}) // 2 + 1)
 
 
-ousting = host_vote
-
-
 def change_of_host(membership: Membership, games: GameStatus, now: float) -> HostChanged | None:
     """The host that this peer should follow from now on, which may be itself."""
     assert membership.lobby

@@ -3,6 +3,7 @@
 import pytest
 
 from shithead_lan.session.model.commands import LeaveTable, VoteToDrop
+from shithead_lan.store.rules_files import load_rules
 from shithead_lan.table.replica.forfeit import forfeit_of
 from tests.support import memory_lan
 from tests.support.memory_lan import (
@@ -12,6 +13,7 @@ from tests.support.memory_lan import (
     hosts,
     mid_game,
     play_out,
+    settings,
     stop_thinking,
 )
 
@@ -28,8 +30,8 @@ def test_the_next_game_starts_without_the_first_host(lan):
     again(bo, cy)
     lan.run(4)
     assert hosts(bo, cy, di) == {bo.key}
-    assert di.played_with == [["Bo", "Cy", "Di"]]
-    assert di.results[0].game == 2
+    assert di.played_with == [["Ann", "Bo", "Cy"], ["Bo", "Cy", "Di"]]
+    assert di.results[1].game == 2
     assert cy.was_told("Ann cannot be reached. Bo is the host now.")
 
 
@@ -110,28 +112,31 @@ def test_two_hosts_become_one_by_following_and_then_by_heir_order(lan, side, win
 @pytest.mark.parametrize("games_missed", [0, 2])
 @pytest.mark.parametrize("returner", [0, 2], ids=["host", "guest"])
 def test_a_dropped_peer_that_returns_is_told_and_plays_again(lan, returner, games_missed):
-    stayers = mid_game(lan, "Ann", "Bo", "Cy")
-    (gone := stayers.pop(returner)).kill()
-    stop_thinking(*stayers)
+    remaining = mid_game(lan, "Ann", "Bo", "Cy")
+    gone = remaining.pop(returner)
+    gone.kill()
+    stop_thinking(*remaining)
     lan.run(GRACE + 3)
     for _ in range(games_missed):
-        again(*stayers)
+        again(*remaining)
         lan.run(2)
     gone.resume()
     lan.run(12)
     assert gone.was_told("The others went on without you")
-    assert len(gone.results) == (not games_missed)
-    again(gone, *stayers)
+    assert len(gone.results) == 1 + games_missed
+    again(gone, *remaining)
     lan.run(4)
     assert gone.played_with[-1] == ["Ann", "Bo", "Cy"]
     assert gone.results[-1].game == games_missed + 2
 
 
-def test_a_returning_host_goes_on_from_the_games_that_a_lone_heir_has_played(lan):
+def test_a_returning_host_counts_a_lone_heir_s_game_once_its_newcomer_is_dealt_in(lan):
     ann, bo = after_a_game(lan, "Ann", "Bo")
-    lan.split([ann], [bo, cy := lan.computer("Cy")])
+    cy = lan.computer("Cy")
+    lan.split([ann], [bo, cy])
     lan.run(GRACE + 2)
     bo.table.host_alone(lan.now)
+    lan.run(1)
     cy.open()
     lan.run(4)
     again(bo)
@@ -142,13 +147,14 @@ def test_a_returning_host_goes_on_from_the_games_that_a_lone_heir_has_played(lan
     again(ann, bo, cy)
     lan.run(4)
     assert len(hosts(ann, bo, cy)) == 1
-    assert (ann.played_with[-1], ann.results[-1].game) == (["Ann", "Bo", "Cy"], 3)
+    assert ann.played_with == [["Ann", "Bo"], ["Bo", "Cy"], ["Ann", "Bo", "Cy"]]
 
 
 @pytest.mark.parametrize("order", [("Ann", "Bo", "Cy"), ("Bo", "Ann", "Cy")])
 def test_somebody_voted_out_is_not_dealt_in_again_until_they_ask(lan, order):
-    people = {person.name: person for person in mid_game(lan, *order)}
-    ann, bo, cy = people["Ann"], people["Bo"], people["Cy"]
+    everybody_moves = settings(load_rules("classic", ["stalemate_after=4"]))
+    people = mid_game(lan, *order, chosen=everybody_moves)
+    ann, bo, cy = sorted(people, key=lambda person: person.name)
     bo.thinking = True
     stop_thinking(ann)
     lan.run(GRACE + 2)
@@ -188,7 +194,7 @@ def test_a_peer_whose_clock_was_put_back_is_still_heard(lan):
     assert len(bo.results) == 2
 
 
-def test_a_leaver_works_out_the_title_as_the_stayers_do(lan):
+def test_a_leaver_works_out_the_title_as_the_others_do(lan):
     ann, bo, cy, di = mid_game(lan, "Ann", "Bo", "Cy", "Di")
     for leaver in (cy, di):
         leaver.send(LeaveTable())
@@ -196,7 +202,7 @@ def test_a_leaver_works_out_the_title_as_the_stayers_do(lan):
     stop_thinking(bo)
     lan.run(1)
     (result,) = ann.results
-    forfeits = [leaver.folder.lines[0].forfeit for leaver in (cy, di)]
+    forfeits = [leaver.folder.forfeits[0] for leaver in (cy, di)]
     assert [forfeit.it for forfeit in forfeits] == [result.players[result.it].id, None]
 
 

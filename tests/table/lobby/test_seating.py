@@ -237,7 +237,7 @@ def test_a_host_who_only_watches_is_asked_only_if_no_player_can_be(lan, kind, ga
 
 def test_a_guest_who_is_never_ready_cannot_hold_up_a_table_of_bots(lan):
     host, _, idler = lan.host("Ann", "bot", 3, games=1), lan.join("Bo", "bot"), lan.join("Cy")
-    idler.table.set_ready("withdrew")
+    idler.table.set_wants_game(False)
     lan.run(18)
     assert host.played_with == [["Ann", "Bo"]]
 
