@@ -6,18 +6,24 @@ from typing import TypeAlias
 
 from shithead_lan import limits
 from shithead_lan.store.journal import SavedGame
+from shithead_lan.store.known_tables import KnownTable
 from shithead_lan.store.tables import SavedTable
 from shithead_lan.table.wire.messages import Settings
 
 
 @dataclass(frozen=True)
 class HostMode:
-    """Open a new table. `offline` is for playing against bots with no network."""
+    """Open a table. `offline` is for playing against bots with no network.
+
+    With `known`, it is another evening at that table. If a member has opened it already, the
+    session joins them instead.
+    """
 
     settings: Settings
     starts_at: int | None = None
     games: int | None = None
     offline: bool = False
+    known: KnownTable | None = None
 
 
 @dataclass(frozen=True)

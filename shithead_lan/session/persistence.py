@@ -8,19 +8,19 @@ import trio
 from shithead_lan.errors import Failure
 from shithead_lan.game.rules.model import Rules
 from shithead_lan.session.model.snapshot import Finished
-from shithead_lan.session.model.standings import Standings
-from shithead_lan.session.scoring.keeper import ScoreKeeper
-from shithead_lan.session.scoring.standings import MatchPlan
+from shithead_lan.session.scoring.summary import summary_of
 from shithead_lan.store import files, saved_rules, tables
 from shithead_lan.store.identity import Identity
 from shithead_lan.store.journal import Journal, Network, Opening, SavedGame
 from shithead_lan.store.records import save_record
 from shithead_lan.store.rules_files import load_rules
+from shithead_lan.store.scores import read_scores
 from shithead_lan.table.log.log import Log
 from shithead_lan.table.log.node import Node
 from shithead_lan.table.log.outcome import Forfeit
 from shithead_lan.table.replica.writer import Secrets
-from shithead_lan.table.wire.messages import Evidence, Lobby, Match, Member, Start, Vote
+from shithead_lan.table.scores.scored_game import ScoredGame, from_log
+from shithead_lan.table.wire.messages import Evidence, Lobby, Member, Start, Vote
 from shithead_lan.text import quoted
 
 _SECONDS_TO_READ_RULES = 5
@@ -37,7 +37,7 @@ class SessionStore:
         self.identity = identity
         self.network: Callable[[], Network | None] = lambda: None
         self._journal: Journal | None = None
-        self._scores = ScoreKeeper(warn)
+        self.scores = read_scores(warn)
 
     def close(self) -> None:
         if self._journal:
@@ -84,19 +84,19 @@ class SessionStore:
     def save_unfinished(self, log: Log, head: Node) -> str:
         return files.shown(save_record(log, head))
 
-    def save_game(self, log: Log, head: Node, match: Match | None) -> Finished:
+    def save_game(self, log: Log, head: Node) -> Finished:
         record = save_record(log, head)
-        result, summary = self._scores.add_game(log, head, _plan(match))
-        return Finished(result, str(record), summary)
+        result = from_log(log, head).result
+        return Finished(result, str(record), summary_of(log, head, result))
+
+    def save_score(self, game: ScoredGame) -> None:
+        self.scores.add(game)
 
     def save_forfeit(self, forfeit: Forfeit) -> None:
-        self._scores.add_forfeit(forfeit)
+        self.scores.add_forfeit(forfeit)
 
     def it_since(self, player: str, *, practice: bool) -> int | None:
-        return self._scores.it_since(player, practice=practice)
-
-    def standings(self, table: str, game: int, match: Match | None) -> Standings:
-        return self._scores.standings(table, game, _plan(match))
+        return self.scores.it_since(player, practice=practice)
 
     # Rules
 
@@ -112,7 +112,3 @@ class SessionStore:
 
     def remember_rules(self, rules: Rules) -> None:
         saved_rules.remember_rules(rules)
-
-
-def _plan(match: Match | None) -> MatchPlan | None:
-    return MatchPlan(match.first_game, match.length) if match else None

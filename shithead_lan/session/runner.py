@@ -7,13 +7,14 @@ from contextlib import AbstractContextManager, AsyncExitStack, closing
 from dataclasses import replace
 from typing import NamedTuple
 
+import msgspec
 import trio
 
 from shithead_lan.concurrency import background
 from shithead_lan.errors import Failure
 from shithead_lan.net.transport.handshake import SameKey
 from shithead_lan.session.bots import Bots
-from shithead_lan.session.config import HostMode, JoinMode, ResumeMode, SessionConfig
+from shithead_lan.session.config import JoinMode, ResumeMode, SessionConfig
 from shithead_lan.session.core.controller import SessionController
 from shithead_lan.session.core.effects import KeyIsTaken
 from shithead_lan.session.core.services import Bot
@@ -139,7 +140,8 @@ class _Session:
 
         now = time.monotonic()
         me = self._local_peer(seats)
-        table = Table(signer, table_id, me, lobby, now, time.time_ns() // 1_000_000)
+        scores = store.scores.at_table(table_id)
+        table = Table(signer, table_id, me, lobby, now, time.time_ns() // 1_000_000, scores)
         controller = SessionController(table, store, bots)
         self._controller = controller
         for news in self._news:
@@ -201,17 +203,23 @@ class _Session:
         goal = self._config.goal
         if isinstance(goal, JoinMode):
             return None
-        if isinstance(goal, HostMode):
-            table = secrets.token_hex(16)
-            return first_lobby(
-                table,
-                key,
-                goal.settings,
-                evening=int(time.time()),
-                starts_at=goal.starts_at,
-                last_game=goal.games,
+        if isinstance(goal, ResumeMode):
+            return goal.opening.lobby
+        known = goal.known
+        lobby = first_lobby(
+            known.id if known else secrets.token_hex(16),
+            key,
+            goal.settings,
+            starts_at=goal.starts_at,
+            last_game=goal.games,
+            evening=int(time.time()),
+            match_length=known.match_length if known else None,
+        )
+        if known:
+            return msgspec.structs.replace(
+                lobby, hints=known.lobby.hints, players=known.lobby.players
             )
-        return goal.opening.lobby
+        return lobby
 
     def _look_for_unfinished_games(self, identity: Identity, table_id: str) -> None:
         """Raises _TryAgain if this very table is holding a seat in one."""

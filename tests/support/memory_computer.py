@@ -18,13 +18,12 @@ from shithead_lan.session.model.snapshot import (
     Notice,
     Snapshot,
 )
-from shithead_lan.session.scoring.standings import MatchPlan, standings_of
 from shithead_lan.session.scoring.summary import summary_of
 from shithead_lan.store.rules_files import load_rules
-from shithead_lan.store.scores import SCORES_VERSION, ForfeitLine, ScoreLine, Scores
+from shithead_lan.store.scores import Scores
 from shithead_lan.table import effects as told
 from shithead_lan.table.lobby.client import LocalPeer
-from shithead_lan.table.log.result import result_of
+from shithead_lan.table.scores.scored_game import from_log
 from shithead_lan.table.table import Table
 from shithead_lan.table.wire import codec
 
@@ -87,10 +86,10 @@ class Folder:
     synced: int = 0
     restarts: int = 0
     table: SavedTable | None = None
-    lines: list = field(default_factory=list)
+    score_lines: list = field(default_factory=list)
+    forfeits: list = field(default_factory=list)
     scores: Scores = field(default_factory=Scores)
     on_deal: object = None
-    _standings: dict = field(default_factory=dict)
 
     def begin_journal(self, start, secrets, lobby, bots):
         self.opening = Opening(start, secrets, lobby, bots)
@@ -117,30 +116,20 @@ class Folder:
     def save_unfinished(self, log, head):
         return "a record"
 
-    def save_game(self, log, head, match):
-        result = result_of(log, head)
-        summary = summary_of(log, head, result)
-        self.add_score(
-            ScoreLine(SCORES_VERSION, result, TABLE, summary.confirmed, summary.practice)
-        )
-        return Finished(result, "a record", summary)
+    def save_game(self, log, head):
+        result = from_log(log, head).result
+        return Finished(result, "a record", summary_of(log, head, result))
+
+    def save_score(self, game):
+        self.score_lines.append(game)
+        self.scores.add(game)
 
     def save_forfeit(self, forfeit):
-        self.add_score(ForfeitLine(1, forfeit))
-
-    def add_score(self, line):
-        self.lines.append(line)
-        self.scores = Scores(self.lines)
-        self._standings = {}
+        self.forfeits.append(forfeit)
+        self.scores.add_forfeit(forfeit)
 
     def it_since(self, player, *, practice):
-        return (self.scores.practice if practice else self.scores.friends).it_since(player)
-
-    def standings(self, table, game, match):
-        if (game, match) not in self._standings:
-            plan = match and MatchPlan(match.first_game, match.length)
-            self._standings[game, match] = standings_of(self.scores.at_table(table), game, plan)
-        return self._standings[game, match]
+        return self.scores.it_since(player, practice=practice)
 
     def load_rules(self, source):
         return load_rules(source)
@@ -213,11 +202,11 @@ class Computer:
 
     @property
     def score_lines(self):
-        return [line for line in self.folder.lines if isinstance(line, ScoreLine)]
+        return self.folder.score_lines
 
     @property
     def results(self):
-        return list({line.result.id: line.result for line in self.score_lines}.values())
+        return self.folder.scores.results()
 
     @property
     def played_with(self):
@@ -294,7 +283,8 @@ class Computer:
     def _boot(self, lobby, clock_error=0, scripted=False):
         me = LocalPeer(self.name, (), attended=self.kind != "bot", is_scripted=scripted)
         self._clock_error = clock_error
-        table = Table(self.signer, TABLE, me, lobby, self.now, int(1000 * self.unix_time))
+        scores = self.folder.scores.at_table(TABLE)
+        table = Table(self.signer, TABLE, me, lobby, self.now, int(1000 * self.unix_time), scores)
         self.controller = SessionController(table, self.folder, FirstMovePlayers())
         self.folder.on_deal = lambda start: self.on_deal(start)
         self.snapshot = Snapshot(stage="searching")

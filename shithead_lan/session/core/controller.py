@@ -23,6 +23,7 @@ from shithead_lan.table import effects as told
 from shithead_lan.table.games import GameEnded, GamePhase, GameStarted
 from shithead_lan.table.replica.forfeit import forfeit_of
 from shithead_lan.table.replica.writer import Secrets
+from shithead_lan.table.scores.book import Scored
 from shithead_lan.table.table import Table, TableEffect
 from shithead_lan.table.wire.messages import Evidence, Start, Vote
 
@@ -144,6 +145,8 @@ class SessionController:
             case told.Advanced(node, events):
                 self.seats.hear(events)
                 self._presenter.advanced(node, events, now)
+            case Scored(game):
+                self._store.save_score(game)
             case GameStarted():
                 self._begin(effect, now)
             case GameEnded():
@@ -174,8 +177,7 @@ class SessionController:
     def _end(self, ended: GameEnded, now: float) -> None:
         game, how = ended
         if how == "finished":
-            match = self.table.lobby.match_in_force if self.table.lobby else None
-            self._finish(self._store.save_game(game.log, game.head, match), now)
+            self._finish(self._store.save_game(game.log, game.head), now)
             return
         if how == "stranded":
             record = self._store.save_unfinished(game.log, game.head)

@@ -23,6 +23,7 @@ from shithead_lan.session.model.snapshot import (
     Threw,
     Waiting,
 )
+from shithead_lan.session.scoring.standings import standings_of
 from shithead_lan.table.effects import HostChanged
 from shithead_lan.table.games import GamePhase
 from shithead_lan.table.log.node import Node
@@ -185,13 +186,12 @@ class Presenter:
             )
             return Snapshot(stage="searching", status=status)
         self._writer.look(lobby, now)
-        number = self._game.config.start.number if self._game else lobby.number + 1
         snapshot = replace(
             snapshots.of_lobby(table, lobby, self._seats, now),
             join_command=self.join_command,
             code=self.listening.code if self.listening else None,
             starts_at=lobby.starts_at if self._game or not lobby.number else None,
-            standings=self._store.standings(table.id, number, lobby.match_in_force),
+            standings=standings_of(table.season),
             connection=self._writer.connection,
             autopilot=bot_finishes,
             decision_id=self._last.decision_id if self._last else 0,

@@ -14,12 +14,12 @@ from shithead_lan.game.referee import Referee
 from shithead_lan.game.rules.model import Rules
 from shithead_lan.game.view import View
 from shithead_lan.session.model.snapshot import Finished, Hint
-from shithead_lan.session.model.standings import Standings
 from shithead_lan.table.log.log import Log
 from shithead_lan.table.log.node import Node
 from shithead_lan.table.log.outcome import Forfeit
 from shithead_lan.table.replica.writer import Secrets
-from shithead_lan.table.wire.messages import Lobby, Match, Member, Start
+from shithead_lan.table.scores.scored_game import ScoredGame
+from shithead_lan.table.wire.messages import Lobby, Member, Start
 
 
 class Store(Protocol):
@@ -43,13 +43,13 @@ class Store(Protocol):
     def save_unfinished(self, log: Log, head: Node) -> str:
         """Keep the record of a game that has no result, and say where."""
 
-    def save_game(self, log: Log, head: Node, match: Match | None) -> Finished: ...
+    def save_game(self, log: Log, head: Node) -> Finished: ...
+
+    def save_score(self, game: ScoredGame) -> None: ...
 
     def save_forfeit(self, forfeit: Forfeit) -> None: ...
 
     def it_since(self, player: str, *, practice: bool) -> int | None: ...
-
-    def standings(self, table: str, game: int, match: Match | None) -> Standings: ...
 
     async def load_rules(self, source: str) -> Rules: ...
 
