@@ -73,10 +73,9 @@ def ask_again(
         turns = list(_recorded_turns(referee, game))
     seat = next((turn.seat for turn in turns if turn.number == number), None)
     if seat is None:
-        raise BadUsage(
-            f"Move {number} was nobody's choice, or was made from a hand that the record does not "
-            "show. Choose another move."
-        )
+        nearest = min((turn.number for turn in turns), key=lambda n: abs(n - number), default=None)
+        advice = f"The nearest is move {nearest}." if nearest else "Choose another game."
+        raise BadUsage(f"Move {number} was not a choice made from a known hand. {advice}")
     turns = [turn for turn in turns if turn.seat == seat and turn.number <= number]
     with open_player(bot, log, warn, load_seconds=load_seconds) as player:
         if isinstance(game, SavedGame):

@@ -93,10 +93,10 @@ def ask(
 ) -> None:
     """Ask a bot what it would do at one move of a past game."""
     from shithead_lan.arena.ask import ask_again
-    from shithead_lan.cli.commands.records import read_replay
     from shithead_lan.store.arena_games import load_saved_game
+    from shithead_lan.store.records import read_replay
 
-    game = load_saved_game(file) or read_replay(file)
+    game = load_saved_game(file) or read_replay(file, warn)
     asked = ask_again(command, game, number, seconds, log, warn, load_seconds)
     if as_json:
         print_json(asked)
