@@ -18,7 +18,9 @@ from shithead_lan.players.coach.past_moves import past_moves
 from shithead_lan.players.external.client import ExternalBot
 from shithead_lan.players.external.limits import LOAD_SECONDS
 from shithead_lan.players.registry import open_player
-from shithead_lan.store.arena_games import SavedGame, SavedMove
+from shithead_lan.store.arena_games import SavedGame, SavedMove, read_saved_game
+from shithead_lan.store.records import not_genuine, open_game_file, read_replay
+from shithead_lan.table.log.record import BadRecord
 
 
 class Asked(msgspec.Struct, frozen=True, tag="asked", tag_field="type"):
@@ -46,6 +48,17 @@ class _Turn(NamedTuple):
     seat: int
     view: View
     saved: Move | Leave
+
+
+def load_game(path: Path, warn: Warn) -> SavedGame | Replay:
+    """A game that the arena saved, which has its very moves and seeds, or else a record."""
+    try:
+        is_from_the_arena, lines = open_game_file(path)
+        if is_from_the_arena:
+            return read_saved_game(path, lines)
+    except BadRecord as bad:
+        raise not_genuine(path, bad) from None
+    return read_replay(path, warn)
 
 
 def ask_again(

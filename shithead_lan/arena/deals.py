@@ -45,7 +45,7 @@ def shuffle(rng: Random, seats: int, rules: Rules) -> tuple[tuple[Card, ...], in
 
 def _bot_seed(*labels: object) -> int:
     digest = hashlib.sha256(_joined(labels).encode()).digest()
-    return int.from_bytes(digest) % 2**SEED_BITS
+    return int.from_bytes(digest) % (1 << SEED_BITS)
 
 
 def _joined(labels: tuple[object, ...]) -> str:

@@ -12,11 +12,10 @@ import msgspec
 import trio
 
 from shithead_lan.game.events import Event
-from shithead_lan.game.moves import Jump, Move, Play, Prepare
+from shithead_lan.game.moves import Jump, Move, Play
 from shithead_lan.game.position import Ending
 from shithead_lan.game.referee import Referee
 from shithead_lan.game.review import Advice
-from shithead_lan.game.rules.model import Rules
 from shithead_lan.game.view import View
 from shithead_lan.players.base import Fault, Faulted, Observation, Strategy, Warn, choices_in
 from shithead_lan.players.builtin.baseline import Greedy
@@ -58,16 +57,9 @@ class AsyncPlayer:
     def takes_jumps(self) -> bool:
         return self._player.takes_jumps
 
-    async def start(
-        self,
-        game: int,
-        seat: int,
-        players: Sequence[str],
-        rules: Rules,
-        earlier_moves: bool = False,
-    ) -> None:
+    async def start(self, game: int, seat: int, players: Sequence[str], referee: Referee) -> None:
         async with self._thinking:
-            self._referee = Referee(rules, earlier_moves=earlier_moves)
+            self._referee = referee
             self._unheard = []
             self._faults = 0
             self._playing = True
@@ -171,34 +163,26 @@ async def _in_thread(
             warn(warnings.get())
 
 
-async def hint(rules: Rules, view: View, history: Sequence[Event]) -> Advice:
+async def hint(referee: Referee, view: View, history: Sequence[Event]) -> Advice:
     """The coach's move and reason. `history` is this game's events, as the view's seat saw them."""
     heard = tuple(history)
 
     def think() -> Advice:
         from shithead_lan.players.coach.hint import advise  # numpy is slow to import.
 
-        return advise(Referee(rules), _to_move(view), heard, _release_gil)
+        return advise(referee, _to_move(view), heard, _release_gil)
 
     return await trio.to_thread.run_sync(think)
 
 
-async def suggest(rules: Rules, view: View, history: Sequence[Event]) -> Move:
+async def suggest(referee: Referee, view: View, history: Sequence[Event]) -> Move:
     """The move to make for a person who has run out of time, or has left it to a bot. No search."""
-    return await trio.to_thread.run_sync(_first_choice, rules, view, tuple(history))
+    return await trio.to_thread.run_sync(_first_choice, referee, view, tuple(history))
 
 
-def suggested_prepare(rules: Rules, view: View) -> Prepare:
-    """The face-up cards that `master` would choose at a glance. It need not be the seat's turn."""
-    move = _first_choice(rules, view, ())
-    assert isinstance(move, Prepare)
-    return move
-
-
-def _first_choice(rules: Rules, view: View, history: Sequence[Event]) -> Move:
+def _first_choice(referee: Referee, view: View, history: Sequence[Event]) -> Move:
     """What `master` plays when it has no time to search."""
     master = make_built_in("master")
-    referee = Referee(rules)
     view = _to_move(view)
     assert view.seat is not None
     master.start(referee, 1, view.seat, [""] * len(view.seats), seed=len(history))

@@ -88,6 +88,3 @@ def what_happened(fault: Fault) -> str:
     # Runtimes end a trace with notes of their own, so prefer the line that names the error.
     errors = [line for line in fault.stderr if "error" in line.lower() and line[0] != " "]
     return f"{fault.cause} (stderr: {quoted((errors or fault.stderr)[-1].strip(), 200)})"
-
-
-insist_on_hello = greet_or_fail

@@ -34,8 +34,7 @@ class RunningBot:
         self._calls, self._calls_to_make = trio.open_memory_channel[_Call](math.inf)
 
     def begin_game(self, game: int, seat: int, players: Sequence[str], referee: Referee) -> None:
-        start = partial(self._player.start, earlier_moves=referee.earlier_moves)
-        self._calls.send_nowait(partial(start, game, seat, players, referee.rules))
+        self._calls.send_nowait(partial(self._player.start, game, seat, players, referee))
 
     def ask(
         self, view: View, events: Sequence[Event], seconds: float
@@ -75,10 +74,10 @@ class Bots:
         return bot
 
     async def suggest(self, referee: Referee, view: View, history: Sequence[Event]) -> Move:
-        return await async_player.suggest(referee.rules, view, history)
+        return await async_player.suggest(referee, view, history)
 
     async def hint(self, referee: Referee, view: View, history: Sequence[Event]) -> Hint:
-        advice = await async_player.hint(referee.rules, view, history)
+        advice = await async_player.hint(referee, view, history)
         return Hint(advice.move, advice.reason)
 
     async def dismiss_all(self) -> None:

@@ -1,7 +1,6 @@
 """The file of one game played with open cards, as the arena saves it: a deal, then its moves."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain
 from pathlib import Path
 from typing import TypeAlias
 
@@ -116,27 +115,11 @@ def is_open_game(first_line: bytes) -> bool:
 
 
 def read_open_game(path: Path, lines: Iterable[bytes]) -> Replay:
-    game = _read(path, lines)
+    game = read_saved_game(path, lines)
     return Replay(game.header.rules, game.header.players, game.frames)
 
 
-def load_saved_game(path: Path) -> SavedGame | None:
-    """None if it is some other kind of file, such as a record."""
-    # These bring in the cryptography, which the arena's processes have no use for.
-    from shithead_lan.store.records import read_lines
-    from shithead_lan.table.log.record import BadRecord
-
-    lines = read_lines(path)
-    try:
-        first = next(lines, b"")
-        if is_open_game(first):
-            return _read(path, chain([first], lines))
-    except BadRecord as bad:
-        raise Failure(f"{quoted(path, 200)} fails at {bad}. Save the game again.") from None
-    return None
-
-
-def _read(path: Path, lines: Iterable[bytes]) -> SavedGame:
+def read_saved_game(path: Path, lines: Iterable[bytes]) -> SavedGame:
     """The game, played through again by the referee. Raises Failure if it does not hold."""
     shown = quoted(path, 200)
     data = bytearray()

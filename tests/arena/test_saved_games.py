@@ -6,9 +6,10 @@ from shithead_lan.arena.worker import ArenaConfig
 from shithead_lan.errors import Failure
 from shithead_lan.game.moves import HighOrLow
 from shithead_lan.game.stepper import JumpIn
-from shithead_lan.store.arena_games import is_open_game, load_saved_game, read_open_game
+from shithead_lan.store.arena_games import is_open_game, read_open_game
 from shithead_lan.store.rules_files import preset
 from tests.players.helpers import AMPLE, CLASSIC, ROOT, unruly
+from tests.support.open_games import load_saved_game
 
 SAMPLE = ROOT / "tests" / "samples" / "open-game-v1.jsonl"
 SAMPLE_2 = SAMPLE.with_name("open-game-v2.jsonl")

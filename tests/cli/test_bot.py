@@ -115,7 +115,7 @@ def test_a_built_in_plays_on_however_long_the_game_has_been_idle(bot):
 
 def test_ask_takes_a_record():
     record = ROOT / "tests/samples/record-v2.jsonl"
-    [asked] = json_lines(run("bot", "ask", ROOT / "bots/starter.py", record, 12, "--json").stdout)
+    [asked] = json_lines(run("bot", "ask", ROOT / "bots/starter.py", record, 14, "--json").stdout)
     turn = json.loads(asked["request"])
     assert turn["view"]["seat"] == asked["seat"]
     assert asked["move"] in turn["legal"]

@@ -9,7 +9,6 @@ from html.parser import HTMLParser
 
 import pytest
 
-from shithead_lan.store.arena_games import load_saved_game
 from tests.players.helpers import (
     AMPLE,
     ROOT,
@@ -22,6 +21,7 @@ from tests.players.helpers import (
 )
 from tests.support import cli, contests
 from tests.support.contests import by_name, games_in
+from tests.support.open_games import load_saved_game
 
 home = cli.home
 run = cli.run

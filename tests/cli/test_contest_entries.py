@@ -1,5 +1,6 @@
 """Entries as a class really hands them in, and what each entrant gets back."""
 
+import io
 import json
 import shutil
 import sys
@@ -80,7 +81,10 @@ def test_a_link_is_not_followed_to_the_results(contest, tmp_path):
     assert "holds no program" in bots["mal"]["broken"]
 
 
-def test_each_entrant_gets_back_its_own_faults_stderr_and_games(contest, run, tmp_path):
+def test_each_entrant_gets_back_its_own_faults_stderr_and_games(
+    contest, run, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(sys, "stdin", io.StringIO())
     ann = hand_in(tmp_path / "ann.py", "import sys; print('thinking', file=sys.stderr)")
     secret = "raise ValueError('a trade secret')"
     bo = tmp_path / "bo.py"

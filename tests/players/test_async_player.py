@@ -12,7 +12,7 @@ from shithead_lan.game.moves import Jump, Play
 from shithead_lan.game.position_parser import read_position
 from shithead_lan.game.referee import Referee
 from shithead_lan.game.view import view_of
-from shithead_lan.players.async_player import open_bot, suggest, suggested_prepare
+from shithead_lan.players.async_player import open_bot, suggest
 from shithead_lan.players.builtin import search, trained
 from shithead_lan.players.builtin.baseline import Greedy
 from shithead_lan.players.builtin.levels import BUILT_IN
@@ -28,7 +28,6 @@ from tests.players.helpers import (
     unruly,
 )
 
-RULES = CLASSIC.rules
 POSITION = fresh_position()
 VIEW = view_of(CLASSIC.book, POSITION, 0)
 seat_bot = partial(open_bot, seconds=AMPLE, log=None, warn=pytest.fail)
@@ -51,7 +50,7 @@ async def test_a_bot_plays_a_whole_game_from_views(bot, monkeypatch):
     position = fresh_position()
     async with seat_bot(bot) as first, seat_bot("greedy") as second:
         for seat, seated in enumerate([first, second]):
-            await seated.start(1, seat, ["Ann", "Bo"], RULES)
+            await seated.start(1, seat, ["Ann", "Bo"], CLASSIC)
         while (turn := position.turn) is not None:
             view = view_of(CLASSIC.book, position, turn)
             CLASSIC.apply(position, await [first, second][turn].choose(view, []))
@@ -66,12 +65,12 @@ async def test_only_a_bot_that_takes_jumps_jumps_in_and_throws_in(bot, jumps):
     written = {"pile": ["5C", "5D", "5H"], "stock": ["6D", "7D"], "seats": seats}
     position = read_position(referee, written)
     async with seat_bot(bot) as seated:
-        await seated.start(1, 0, ["Ann", "Bo"], referee.rules)
+        await seated.start(1, 0, ["Ann", "Bo"], referee)
 
         async def answer(seat):
             return await seated.choose(view_of(referee.book, position, seat), [])
 
-        assert await answer(1) == Jump(("5S",) * jumps)
+        assert await answer(1) == (Jump(("5S",)) if jumps else Jump())
         assert await answer(0) == Play(("6C",), hold=jumps)
         referee.apply(position, Play(("6C",), hold=True))
         assert await answer(0) == Jump(("6D",))
@@ -79,11 +78,27 @@ async def test_only_a_bot_that_takes_jumps_jumps_in_and_throws_in(bot, jumps):
         assert await answer(0) == await answer(1) == Jump()
 
 
+@pytest.mark.parametrize("bot", ["greedy", "expert", unruly("plays")])
+async def test_any_bot_runs_in_the_race_to_open(bot):
+    referee = Referee(load_rules("it"), live=True)
+    position = fresh_position(referee, seats=3)
+    while position.phase == "prepare":
+        referee.apply(position, referee.legal(position)[-1])
+    assert position.phase == "race"
+    assert referee.jumpers(position)
+    async with seat_bot(bot) as seated:
+        for seat in range(3):
+            await seated.start(1, seat, "ABC", referee)
+            jump = await seated.choose(view_of(referee.book, position, seat), [])
+            assert jump in (referee.jumps(position, seat) or [Jump()])
+
+
 async def test_greedy_moves_after_a_fault_and_keeps_the_seat_after_three(tmp_path):
-    warnings, log = [], tmp_path / "log"
+    warnings = []
+    log = tmp_path / "log"
     async with seat_bot(unruly("illegal"), log=log, warn=warnings.append) as seated:
         for game in (1, 2):
-            await seated.start(game, 0, ["Ann", "Bo"], RULES)
+            await seated.start(game, 0, ["Ann", "Bo"], CLASSIC)
             for move in range(5):
                 assert await seated.choose(VIEW, [Skipped(move)]) == greedy_move()
             await seated.end([0, 1], "played_out", [])
@@ -97,7 +112,7 @@ async def test_greedy_keeps_the_seat_of_a_bot_that_crashed():
     warnings = []
     async with seat_bot(unruly("crashes"), warn=warnings.append) as seated:
         for game in (1, 2):
-            await seated.start(game, 0, ["Ann", "Bo"], RULES)
+            await seated.start(game, 0, ["Ann", "Bo"], CLASSIC)
             assert await seated.choose(VIEW, []) == greedy_move()
             await seated.end([0, 1], "played_out", [])
     assert len(warnings) == 1
@@ -107,7 +122,7 @@ async def test_greedy_keeps_the_seat_of_a_bot_that_crashed():
 async def test_one_move_can_be_given_less_time():
     warnings = []
     async with seat_bot(unruly("deaf"), warn=warnings.append) as seated:
-        await seated.start(1, 0, ["Ann", "Bo"], RULES)
+        await seated.start(1, 0, ["Ann", "Bo"], CLASSIC)
         assert await seated.choose(VIEW, [], seconds=0.05) == greedy_move()
     assert "within 0.05 s" in warnings[0]
 
@@ -115,7 +130,7 @@ async def test_one_move_can_be_given_less_time():
 async def test_a_cancelled_choice_loses_no_events_and_is_no_fault(tmp_path):
     log = tmp_path / "log"
     async with seat_bot(unruly("late"), log=log) as seated:
-        await seated.start(1, 0, ["Ann", "Bo"], RULES)
+        await seated.start(1, 0, ["Ann", "Bo"], CLASSIC)
         with trio.CancelScope(deadline=-1):
             await seated.choose(VIEW, [Skipped(0)])
         async with trio.open_nursery() as nursery:
@@ -135,7 +150,7 @@ async def test_a_search_leaves_the_loop_running_and_can_be_cancelled(monkeypatch
     seats = [{"hand": ["5C", "6C"], "face_down": ["3C"]}, {"hand": ["7S", "KS"]}]
     view = view_of(CLASSIC.book, read_position(CLASSIC, {"seats": seats}), 0)
     async with seat_bot("master", seconds=10**6) as seated:
-        await seated.start(1, 0, ["Ann", "Bo"], RULES)
+        await seated.start(1, 0, ["Ann", "Bo"], CLASSIC)
         with trio.move_on_after(0.1) as scope:
             await seated.choose(view, [])
         assert scope.cancelled_caught
@@ -185,6 +200,5 @@ def test_being_killed_outright_leaves_no_process(tmp_path):
 
 async def test_advice_on_face_up_cards_needs_no_turn():
     view = view_of(CLASSIC.book, POSITION, 1)
-    move = suggested_prepare(RULES, view)
+    move = await suggest(CLASSIC, view, [])
     assert set(move.face_up) < {*view.hand, *view.seats[1].face_up}
-    assert await suggest(RULES, view, []) == move

@@ -5,6 +5,7 @@ import random
 from shithead_lan.game.referee import Referee
 from shithead_lan.game.replay import Frame, Replay
 from shithead_lan.game.rules.decks import deck_for
+from shithead_lan.store.arena_games import read_saved_game
 from shithead_lan.store.rules_files import preset
 
 
@@ -21,3 +22,7 @@ def played_out(seed, rules="classic", names=("Ann", "Bo", "Cy")):
         events = referee.apply(position, rng.choice(legal) if rng.random() < 0.2 else legal[0])
         frames.append(Frame(position.copy(), tuple(events)))
     return Replay(referee.rules, names, tuple(frames))
+
+
+def load_saved_game(path):
+    return read_saved_game(path, path.read_bytes().splitlines())

@@ -92,11 +92,9 @@ def ask(
     as_json: o.Json = False,
 ) -> None:
     """Ask a bot what it would do at one move of a past game."""
-    from shithead_lan.arena.ask import ask_again
-    from shithead_lan.store.arena_games import load_saved_game
-    from shithead_lan.store.records import read_replay
+    from shithead_lan.arena.ask import ask_again, load_game
 
-    game = load_saved_game(file) or read_replay(file, warn)
+    game = load_game(file, warn)
     asked = ask_again(command, game, number, seconds, log, warn, load_seconds)
     if as_json:
         print_json(asked)
