@@ -36,7 +36,8 @@ def costs_until(table, kinds):
     prepare = {}
     while (due := table.head.state.due).kind not in kinds:
         for peer, writer in enumerate(table.writers):
-            if job := writer.preparing(table.head.state):
+            job = writer.preparing(table.head.state)
+            if job:
                 ahead, prepare[peer] = timed(job)
                 writer.keep(ahead)
         entry, prove = timed(table.next_entry)
@@ -51,14 +52,16 @@ def costs_until(table, kinds):
 
 def longest_chain(costs, peers, *, prepares, overlaps):
     """An author proves, checks its own entry and sends it. Then each of the others checks it."""
-    checked, arrived, after_a_shuffle = [0.0] * peers, [0.0] * peers, False
+    checked = [0.0] * peers
+    arrived = [0.0] * peers
+    after_a_shuffle = False
     for cost in costs:
         work = cost.prove + cost.check + (0 if prepares else cost.prepare)
         is_early = overlaps and after_a_shuffle and cost.kind == "shuffle"
         began = max((arrived if is_early else checked)[cost.peer], cost.prepare * prepares)
         sent = max(began + work, checked[cost.peer])
         arrived = [max(at, sent) for at in checked]
-        checked = [at + cost.check * (peer != cost.peer) for peer, at in enumerate(arrived)]
+        checked = [at if peer == cost.peer else at + cost.check for peer, at in enumerate(arrived)]
         after_a_shuffle = cost.kind == "shuffle"
     return max(checked)
 
@@ -94,7 +97,8 @@ def opening_call(folder):
                 table.add(table.next_entry())
             costs = list(costs_until(table, ["move"]))
             calls.append((longest_chain(costs, 4, prepares=False, overlaps=False), len(costs)))
-    (median, _), (longest, answers) = sorted(calls)[len(calls) // 2], max(calls)
+    (median, _) = sorted(calls)[len(calls) // 2]
+    (longest, answers) = max(calls)
     yield Figure(
         "The opening call's serial chain, 4 peers",
         f"median {median:.3f} s; longest of {len(calls)} {longest:.3f} s, with {answers} answers",

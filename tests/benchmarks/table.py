@@ -1,8 +1,10 @@
 """The deal, a move, and a peer's memory. All but the CPU figures use real processes on loopback."""
 
 import statistics
+import sys
 import time
 from collections import Counter
+from itertools import islice
 
 import trio
 
@@ -15,10 +17,11 @@ from tests.benchmarks.figure import Figure, Multiplication, megabytes
 from tests.simulation.machine import Machine
 from tests.simulation.world import World
 from tests.support.meshes import peer
-from tests.support.processes import Computers
+from tests.support.processes import PATIENCE_SECONDS, Computers
 from tests.table.games import kind_due, short
 
 SHORT_GAMES = ["--set", "stalemate_after=1"]
+DELAY_SECONDS = 0.25  # long, so that the arithmetic that overlaps it hides few trips
 
 
 def table_of(computers, peers, *host_options, seat=("--bot", "greedy")):
@@ -67,7 +70,8 @@ def redeal(folder):
 def deal_cpu(folder):
     pairs = [(_cpu_to_deal(4, jokers=False), _cpu_to_deal(8, jokers=True)) for _ in range(3)]
     small, large = map(statistics.median, zip(*pairs, strict=True))
-    growth, allowed = large / small, (8 * 108) / (4 * 52)
+    growth = large / small
+    allowed = (8 * 108) / (4 * 52)
     yield Figure(
         "One peer's CPU for a deal, 8 peers and 108 cards",
         f"{large:,.0f} multiplications, {growth:.1f} times the baseline",
@@ -92,7 +96,9 @@ def _cpu_to_deal(peers, jokers):
 
     class Timed(Machine):
         honest = False  # or the simulator's own checks would be timed too
-        receive, write = timed(Machine.receive), timed(Machine.write)
+        _finish_job = timed(Machine._finish_job)
+        receive = timed(Machine.receive)
+        write = timed(Machine.write)
 
     world = World(
         1, short("classic", jokers=jokers), [1] * peers, kinds=dict.fromkeys(range(peers), Timed)
@@ -110,7 +116,8 @@ def move(folder):
         for attempt in range(6):
             with Computers(folder / str(attempt)) as computers:
                 times += _moves_with_draws(table_of(computers, 4, seat=()))
-    median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
+    median = statistics.median(times)
+    slow = statistics.quantiles(times, n=20)[-1]
     yield Figure(
         "A move with its draw, until 4 peers show it",
         f"95% of {len(times)} within {slow * 1000:.0f} ms; median {median * 1000:.0f} ms",
@@ -143,6 +150,68 @@ def _moves_with_draws(table):
                 process.wait_until(
                     lambda p=process, old=old: "drew" in str(p.lines[old:]), "a draw"
                 )
+            yield time.perf_counter() - began
+
+
+def trips(folder):
+    """Each is the time that a delay on every link adds, divided by that delay."""
+    quick_deal, quick_move = _deal_and_move(folder / "quick", 0)
+    slow_deal, slow_move = _deal_and_move(folder / "slow", DELAY_SECONDS)
+    in_a_deal = (slow_deal - quick_deal) / DELAY_SECONDS
+    in_a_move = (slow_move - quick_move) / DELAY_SECONDS
+    yield Figure(
+        "One-way trips in a deal, 6 peers",
+        f"{in_a_deal:.1f}; {slow_deal:.2f} s with {DELAY_SECONDS * 1000:.0f} ms one way",
+        f"with no delay {quick_deal:.2f} s",
+        "22",
+        in_a_deal <= 22,
+    )
+    yield Figure(
+        "One-way trips from a move that draws until the next seat is asked, 6 peers",
+        f"{in_a_move:.1f}; {slow_move * 1000:.0f} ms with {DELAY_SECONDS * 1000:.0f} ms one way",
+        f"with no delay {quick_move * 1000:.0f} ms",
+        "2",
+        in_a_move <= 2,
+    )
+
+
+def _deal_and_move(folder, delay):
+    """The seconds of the deal, and the median of the waits between moves."""
+    slowed = [sys.executable, "-m", "tests.benchmarks.slow_links", delay]
+    with Computers(folder) as computers:
+        start = computers.start
+        computers.start = lambda *arguments: start(*arguments, prefix=slowed)
+        # Somebody is always next in turn to deal, so nobody waits to throw for it.
+        rules = ["--rules", "classic", "--set", "dealer=rotates", "--set", "opener=dealers_left"]
+        table = table_of(computers, 6, *rules, seat=())
+        for process in table:
+            process.allow(1)
+        dealt = slowest(table, "dealt")
+        return dealt, statistics.median(islice(_waits_after_draws(table, 6 * delay), 7))
+
+
+def _waits_after_draws(table, seconds_to_unlock):
+    """Seats think for long enough that the draw before theirs is over, as people do."""
+    answered = dict.fromkeys(table, 1)
+
+    def next_to_move():
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while time.monotonic() < deadline:
+            for process in table:
+                if len(process.all("turn")) > answered[process]:
+                    answered[process] += 1
+                    return process
+            time.sleep(0.002)
+        raise AssertionError("nobody was asked")
+
+    mover = next_to_move()
+    while (turn := mover.held_turn())["view"]["stock_count"]:
+        time.sleep(0.5 + seconds_to_unlock)
+        draws = turn["legal"][0]["do"] == "play" and len(turn["view"]["hand"]) <= 3
+        began = time.perf_counter()
+        before = mover.allow(1)
+        mover = next_to_move()
+        if draws and mover is not before:
             yield time.perf_counter() - began
 
 
@@ -180,7 +249,8 @@ def flood(folder):
 
 async def _flood(address, seeds):
     """Each key sends well-formed lines that say nothing, until it loses its link."""
-    line, sent = codec.encode(Want("0" * 64, ("1" * 64,) * 64)), 0
+    line = codec.encode(Want("0" * 64, ("1" * 64,) * 64))
+    sent = 0
     for seed in seeds:
         async with peer(seed, table=None) as mesh:
             key = await mesh.connect([parse_endpoint(address)])

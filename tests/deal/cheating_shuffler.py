@@ -25,7 +25,9 @@ def prove(before, after, *, matrix=UNMOVED, key=KEY, claim=None, chain=None):
     x_product = sum(r * math.prod(u_chained[i + 1 :]) for i, r in enumerate(R))
     secrets = [sum(R), x_product, dot(R, u), key.secret, *R, *u_claimed]
     masks = [group.random_scalar() for _ in secrets]
-    w1, w2, w3, wk, w_links, w_weights = *masks[:4], masks[4:7], masks[7:]
+    w1, w2, w3, wk = masks[:4]
+    w_links = masks[4:7]
+    w_weights = masks[7:]
     t = [
         weigh([w1], [BASE]),
         weigh([w2], [BASE]),

@@ -17,9 +17,11 @@ from shithead_lan.deal.lock_proof import prove_lock, verify_lock
 from shithead_lan.deal.shuffle_proof import shuffle, verify_shuffle
 from shithead_lan.game.dealer import choose_dealer
 from shithead_lan.net.transport.connection import ProtocolError
+from shithead_lan.table.log import version1
 from shithead_lan.table.log.log import Log, judge
 from shithead_lan.table.log.record import check_record
 from shithead_lan.table.log.result import result_of
+from shithead_lan.table.log.signed_result import check_signed_result, signed_result_of
 from shithead_lan.table.log.state import Cheating, _opened
 from shithead_lan.table.wire import codec
 from tests.protocol.vectors.randomness import exchange_with, fixed_scalars
@@ -73,7 +75,8 @@ def test_a_malformed_line_is_junk(case):
 @each("signatures", "accept", "refuse")
 def test_a_signature_is_valid_in_just_its_versions(case):
     signed = case["key"], case["sig"], raw(case["message"])
-    assert [v for v in (1, 2) if codec.is_signed(*signed, protocol=v)] == case["valid_in"]
+    checks = {1: version1.is_signed, 2: codec._verifies, 3: codec._verifies}
+    assert [version for version in checks if checks[version](*signed)] == case["valid_in"]
 
 
 def test_hashes_points_draws_and_keys():
@@ -163,8 +166,9 @@ def test_a_denial_holds_and_is_made_again(case):
 @each("dealer", "accept")
 def test_the_dealers_draw(case):
     titles = {seat["seat"]: seat["it_since"] for seat in case["seats"]}
+    thrown = {seat["seat"]: seat["throw"] for seat in case["seats"] if "throw" in seat}
     draw = keys.draws(raw(case["game"]), *map(raw, case["tosses"]))
-    assert choose_dealer(titles, draw).seat == case["dealer"]
+    assert choose_dealer(titles, draw, thrown).seat == case["dealer"]
 
 
 @each("dealer", "refuse")
@@ -181,7 +185,8 @@ def end_of(case, scalar, *, answering):
 
 @each("handshake", "accept")
 def test_both_ends_of_a_handshake_send_what_is_published(case):
-    caller, answerer = end_of(case, "x", answering=False), end_of(case, "y", answering=True)
+    caller = end_of(case, "x", answering=False)
+    answerer = end_of(case, "y", answering=True)
     assert (caller.opening, answerer.opening) == (raw(case["knock"]), raw(case["challenge"]))
     proofs = raw(case["proof"]), raw(case["welcome"])
     assert caller.proofs(answerer.opening) == proofs == answerer.proofs(caller.opening)[::-1]
@@ -205,6 +210,9 @@ def test_a_whole_log_gives_its_result_and_refuses_the_wrong_entries(name):
     assert head.state.game.deck.opened == dict(given["opened"])
     result = json.loads(msgspec.json.encode(result_of(log, head)))
     assert result.items() >= given["result"].items()
+    signed = signed_result_of(log, head)
+    check_signed_result(signed)
+    assert json.loads(codec.encode(signed)) == given["signed_result"]
     for entry in (message(case["entry"]) for case in given["refuse"]):
         codec.check_signature(entry)
         assert isinstance(judge(log.nodes[entry.parent].state, entry).outcome, Cheating)
@@ -222,9 +230,11 @@ def test_the_worked_game_is_the_published_one():
 @pytest.fixture(scope="module")
 def checked_entries():
     """Each entry of the game that the drops are from, with its verdict, so as to check it once."""
-    log, checked = Log(message(vectors("drops")["start"])), []
+    log = Log(message(vectors("drops")["start"]))
+    checked = []
     for entry in map(message, vectors("drops")["entries"]):
-        log.keep(verdict := log.checking(entry)())
+        verdict = log.checking(entry)()
+        log.keep(verdict)
         log.add(entry)
         checked.append((entry, verdict))
     return checked

@@ -17,7 +17,8 @@ home = data_folder.home
 def with_table(home, hours_old):
     fill(home)
     (home / "tables").mkdir()
-    (path := home / "tables/1.jsonl").write_bytes((SAMPLES / "table-v1.jsonl").read_bytes())
+    path = home / "tables/1.jsonl"
+    path.write_bytes((SAMPLES / "table-v1.jsonl").read_bytes())
     change_first_line(path, time=int(time.time()) - 3600 * hours_old)
     return path
 
@@ -55,7 +56,8 @@ def test_a_table_is_not_offered_after_a_day(home):
     ("change", "words"), [({"bots": []}, "is damaged"), ({"version": 2}, "later version")]
 )
 def test_a_table_that_cannot_be_read_is_reported_and_left_alone(home, change, words):
-    change_first_line(path := with_table(home, hours_old=0), **change)
+    path = with_table(home, hours_old=0)
+    change_first_line(path, **change)
     warnings = []
     assert len(resumable(warnings.append)) == 1
     assert words in warnings[0]

@@ -58,8 +58,8 @@ class ScriptedLog:
             self.add(self.next_entry())
         return self.head
 
-    def goodbye(self, peer, head):
-        return self._signed(Goodbye, peer, head=head.hash)
+    def goodbye(self, peer, head, *, forfeit=False):
+        return self._signed(Goodbye, peer, head=head.hash, forfeit=forfeit)
 
     def freeze(self, peer, node, gone, cheats=(), goodbyes=(), **lies):
         fields = {"head": node.hash, "rests_on": node.state.rests_on} | lies

@@ -22,21 +22,27 @@ from shithead_lan.table.log.node import Node
 from shithead_lan.table.log.state import LogState
 from shithead_lan.table.log.version2 import Version2Config, Version2Log, Version2State
 from shithead_lan.table.wire import codec, steps
-from shithead_lan.table.wire.codec import InvalidMessage
 from shithead_lan.table.wire.messages import Entry, Evidence, Freeze, Signed, Start
+
+
+def is_signed(key: str, signature: str, body: bytes) -> bool:
+    """OpenSSL's rule, which also accepts keys and nonces of small order."""
+    try:
+        Ed25519PublicKey.from_public_bytes(bytes.fromhex(key)).verify(
+            bytes.fromhex(signature), body
+        )
+    except InvalidSignature:
+        return False
+    return True
 
 
 class Version1Config(Version2Config):
     def check_signature(self, message: Signed) -> None:
-        """OpenSSL's rule was in force, which also accepts keys and nonces of small order."""
         try:
             super().check_signature(message)
-        except InvalidMessage as junk:
-            key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(message.author))
-            try:
-                key.verify(bytes.fromhex(message.sig), codec.signed_bytes(message))
-            except InvalidSignature:
-                raise junk from None
+        except codec.InvalidMessage:
+            if not is_signed(message.author, message.sig, codec.signed_bytes(message)):
+                raise
 
 
 class Version1Game(HiddenGame):

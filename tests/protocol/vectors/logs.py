@@ -7,6 +7,8 @@ from msgspec.structs import replace
 from shithead_lan.game.moves import PickUp
 from shithead_lan.table.log.record import record_lines
 from shithead_lan.table.log.result import result_of
+from shithead_lan.table.log.signed_result import signed_result_of
+from shithead_lan.table.log.state import SignedOutcome
 from shithead_lan.table.wire import steps
 from shithead_lan.table.wire.messages import Drop
 from tests.simulation.cheats import NOTHING
@@ -15,12 +17,13 @@ from tests.support.scripted_log import ScriptedLog
 from tests.table.games import short
 
 TINY = short("classic", 20, hand_size=1, table_cards=1, stock=1)
-WORKED_SEED = 346
+WORKED_SEED = 295
 _RESULT = ("ranking", "ending", "it", "departed", "cheated", "audit")
 
 
 def _whole(table, refused):
-    lines, result = record_lines(table.log, table.head), result_of(table.log, table.head)
+    lines = record_lines(table.log, table.head)
+    result = result_of(table.log, table.head)
     return {
         "peers": [
             {"private_key": m.signer.private_key.private_bytes_raw().hex()}
@@ -31,6 +34,7 @@ def _whole(table, refused):
         "hashes": [node.hash for node in [table.log.root, *table.head.since(table.log.root)]],
         "opened": sorted(table.head.state.game.deck.opened.items()),
         "result": {key: getattr(result, key) for key in _RESULT},
+        "signed_result": signed_result_of(table.log, table.head),
         "refuse": [{"why": why, "entry": entry} for why, entry in refused.items()],
     }
 
@@ -42,7 +46,7 @@ def _before(table, fits):
 
 
 def game():
-    table = ScriptedLog(World(WORKED_SEED, TINY, [1, 1]))
+    table = ScriptedLog(World(WORKED_SEED, TINY, [1, 1], people=[0, 1]))
     table.play_until(None)
     denying = _before(table, lambda step, _: getattr(step, "denial", None))
     holding = _before(table, lambda step, _: getattr(step, "holds", False))
@@ -57,6 +61,10 @@ def game():
         denial = deck.deny(state.context(state.due.peer), state.game.deck, claim)
         return table.next_entry(lambda _: replace(step, denial=denial), node)
 
+    shuffling = _before(table, lambda step, _: isinstance(step, steps.Shuffle))
+    showing = _before(table, lambda step, _: isinstance(step, steps.Show))
+    signer = table.players[0].signer
+    other = SignedOutcome(replace(showing.state.outcome, loser=1), author=signer.key)
     pick_up = steps.MakeMove(PickUp(), (), NOTHING)
     refused = {
         "a true claim with no proof": table.next_entry(lambda s: replace(s, denial=None), denying),
@@ -67,6 +75,14 @@ def game():
             playing, playing.state.game.denied_by_move(PickUp()), pick_up
         ),
         "a show before the end": table.next_entry(lambda _: steps.Show(NOTHING), playing),
+        "another throw": table.next_entry(lambda s: replace(s, throw="paper"), shuffling),
+        "no throw": table.next_entry(lambda s: replace(s, throw=None), shuffling),
+        "giving up in place of an answer": table.next_entry(lambda _: steps.GiveUp(), denying),
+        "the end of a race that is not on": table.next_entry(lambda _: steps.EndRace(), playing),
+        "a show that signs nothing": table.next_entry(lambda s: replace(s, outcome=None), showing),
+        "a show that signs another loser": table.next_entry(
+            lambda s: replace(s, outcome=signer.sign(other).sig), showing
+        ),
         "another seed": table.next_entry(lambda _: steps.Reveal("00" * 32), table.head.parent),
     }
     return _whole(table, refused)
@@ -76,7 +92,7 @@ def redeal():
     rules = short("classic", 1, hand_size=2, table_cards=1, stock=2, opener="dealers_left")
     table = ScriptedLog(World(1, rules, [1, 1, 1]))
     head = table.play_until("move")
-    goodbye = table.goodbye(2, head)
+    goodbye = table.goodbye(2, head, forfeit=True)
     drop = table.drop(table.freeze(peer, head, (2,), goodbyes=(goodbye,)) for peer in (0, 1))
     table.stand_on(drop)
     striking = table.play_until("strike")
@@ -101,7 +117,8 @@ def redeal():
 def drops():
     rules = short("classic", 1, hand_size=2, table_cards=0, stock=0, opener="dealers_left")
     table = ScriptedLog(World(1, rules, [1] * 4))
-    end, freeze = table.play_until(None), table.freeze
+    end = table.play_until(None)
+    freeze = table.freeze
     chain = [table.log.root, *end.since(table.log.root)]
     unlock, show = (
         next(n for n in chain if n.state.due[:2] == (kind, 2)) for kind in ("unlock", "show")
@@ -141,7 +158,7 @@ def drops():
         "two drops from a peer that froze twice": [*parted, freeze(1, other, (2, 3))],
     }
     refuse = {
-        "a stayer has not frozen": frozen(2, [unlock] * 2),
+        "a remaining peer has not frozen": frozen(2, [unlock] * 2),
         "a cheat with no proof": frozen(2, [unlock] * 3, cheats=(2,)),
         "a head that is not held": frozen(2, [unlock, unlock, early]),
         "a goodbye said after the head": frozen(2, [unlock] * 3, goodbyes=byes[1]),

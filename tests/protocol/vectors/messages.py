@@ -14,7 +14,8 @@ from tests.simulation.cheats import NOTHING
 from tests.simulation.world import real_signer
 
 SIGNER = real_signer(bytes(range(32)))
-GAME, PARENT = "11" * 32, "22" * 32
+GAME = "11" * 32
+PARENT = "22" * 32
 
 
 def canonical():
@@ -28,7 +29,8 @@ def canonical():
         return line_of(Chat("33" * 16, 2**53 - 1, text, author=SIGNER.key), **style)
 
     pick_up = entry(steps.MakeMove(PickUp(), (), NOTHING))
-    answer, plain = entry(steps.Answer(True)), chat("hello")
+    answer = entry(steps.Answer(True))
+    plain = chat("hello")
     good = {
         "keys that are left out": pick_up,
         "optional keys": entry(steps.MakeMove(Play(("XR",), True, "7"), (), NOTHING)),
@@ -66,8 +68,10 @@ def canonical():
 
 
 def signatures():
-    secret, nonce = 1234567, 7654321
-    key, order_8 = group.multiply(secret, group.BASE), BAD_POINTS["order 8"]
+    secret = 1234567
+    nonce = 7654321
+    key = group.multiply(secret, group.BASE)
+    order_8 = BAD_POINTS["order 8"]
     good_r = group.multiply(nonce, group.BASE)
 
     def case(why, versions, key=key, r=good_r, nonce=nonce, secret=secret, h_mod_8=None, plus=0):
@@ -80,10 +84,11 @@ def signatures():
         signed = {"key": key.hex(), "message": message.hex(), "sig": (r + s).hex()}
         return {"why": why, **signed, "valid_in": versions}
 
-    mixed, past_the_field = group.add(key, order_8), BAD_POINTS["identity with y past the field"]
+    mixed = group.add(key, order_8)
+    past_the_field = BAD_POINTS["identity with y past the field"]
     cases = [
-        case("an ordinary signature", [1, 2]),
-        case("a key with a part of small order, which h cancels", [1, 2], key=mixed, h_mod_8=0),
+        case("an ordinary signature", [1, 2, 3]),
+        case("a key with a part of small order, which h cancels", [1, 2, 3], key=mixed, h_mod_8=0),
         case("the same key, where only the equation times 8 holds", [], key=mixed, h_mod_8=1),
         case("R with a part of small order", [], r=group.add(good_r, order_8)),
         case("R is the identity", [1], r=IDENTITY, nonce=0),
@@ -96,8 +101,8 @@ def signatures():
         case("another key's signature", [], secret=secret + 1),
     ]
     return {
-        "accept": [one for one in cases if 2 in one["valid_in"]],
-        "refuse": [one for one in cases if 2 not in one["valid_in"]],
+        "accept": [one for one in cases if 3 in one["valid_in"]],
+        "refuse": [one for one in cases if 3 not in one["valid_in"]],
     }
 
 
@@ -131,10 +136,12 @@ def handshake():
 
     def refused(why, a=None, knock=None, proof=None):
         if a:
-            knock, proof = a.opening, a.proofs(bytes.fromhex(good["challenge"]))[0].hex()
+            knock = a.opening
+            proof = a.proofs(bytes.fromhex(good["challenge"]))[0].hex()
         return {"why": why, **given(code), "knock": knock.hex(), "proof": proof}
 
-    knock, challenge = bytes.fromhex(good["knock"]), bytes.fromhex(good["challenge"])
+    knock = bytes.fromhex(good["knock"])
+    challenge = bytes.fromhex(good["challenge"])
     return {
         "accept": [
             good,

@@ -160,8 +160,10 @@ def denial():
     def lie(held, proof=None):
         return {key: case("", held, proof)[key] for key in ("slots", "denial")}
 
-    good, guilty = case("two epochs", hand([0, 9], [50])), hand([0, 5])
-    proof, given_away = good["denial"], proof_for(guilty)
+    good = case("two epochs", hand([0, 9], [50]))
+    guilty = hand([0, 5])
+    proof = good["denial"]
+    given_away = proof_for(guilty)
     group.random_scalar()  # so that the next proof has another t
     other_t = prove_denial(CONTEXT, list(map(card_point, denied)), guilty)
     changes = {
@@ -180,7 +182,8 @@ def denial():
 
 def _with_torsion(held, denial):
     """The second slot's point is moved off the group, and the lock proof is made for that."""
-    ((key, points),), (part,) = held, denial.held
+    ((key, points),) = held
+    (part,) = denial.held
     t = transcript.challenge("example", transcript.number(0))
     ratio = keys.KeyPair(t * group.invert(key.secret) % group.ORDER)
     z, first, second = group.claimed_points([denial.denied.key, *part.points])
@@ -193,12 +196,15 @@ def _with_torsion(held, denial):
 def dealer():
     game = bytes(range(32))
 
-    def case(why, seats, peers, it_since=()):
+    def case(why, seats, peers, it_since=(), thrown=None):
         tosses = [bytes([peer + len(seats)]) * 32 for peer in range(peers)]
         titles = dict.fromkeys(seats) | dict(it_since)
+        listed = {seat: {"seat": seat, "it_since": since} for seat, since in titles.items()}
+        for seat, throw in (thrown or {}).items():
+            listed[seat]["throw"] = throw
         return {"why": why, "game": game.hex(), "tosses": hexed(tosses)} | {
-            "seats": [{"seat": seat, "it_since": since} for seat, since in titles.items()],
-            "dealer": choose_dealer(titles, keys.draws(game, *tosses)).seat,
+            "seats": list(listed.values()),
+            "dealer": choose_dealer(titles, keys.draws(game, *tosses), thrown).seat,
         }
 
     def opening(why, **changes):
@@ -214,10 +220,15 @@ def dealer():
             case("seat 1 left before the deal", [0, 2, 3], 3),
             case("the latest title", range(3), 3, {0: 5, 2: 9}),
             case("a tie between titles", range(3), 3, {1: 9, 2: 9}),
+            case("two people throw", range(4), 4, thrown={1: "paper", 3: "rock"}),
+            case("two people tie", range(4), 4, thrown={1: "rock", 3: "rock"}),
+            case("two of three lose", range(3), 3, thrown={0: "paper", 1: "rock", 2: "rock"}),
+            case("only one who threw is still in", [0, 2, 3], 3, thrown={2: "rock"}),
         ],
         "refuse": [
             opening("another toss was committed to", value=bytes(32)),
             opening("another peer's commitment", peer=SEED),
             opening("the commitment to the seed", purpose="seed"),
+            opening("a throw was committed with it", value=SEED + b"rock"),
         ],
     }

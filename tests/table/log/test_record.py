@@ -67,7 +67,8 @@ def test_a_record_that_is_cut_short_loses_a_line_or_is_reordered_fails_there(mac
 
 
 def test_a_changed_byte_fails_at_its_line(machine):
-    lines, rng = record_of(machine), random.Random(0)
+    lines = record_of(machine)
+    rng = random.Random(0)
     for i, line in enumerate(lines):
         for place in rng.sample(range(len(line)), 12 if b'"dropped"' in line else 2):
             edited = line[:place] + bytes([line[place] ^ 1]) + line[place + 1 :]
@@ -101,7 +102,8 @@ def alone(machine, lines, goodbyes=()):
 
 
 def test_goodbyes_said_after_a_game_cannot_be_used_to_end_it_earlier(machine):
-    head, lines = machine.last_peer.head.hash, record_of(machine)[:12]
+    head = machine.last_peer.head.hash
+    lines = record_of(machine)[:12]
     goodbyes = tuple(
         other.signer.sign(Goodbye(game=machine.result.id, head=head, author=other.signer.key))
         for other in machine.world.players[1:]
@@ -131,7 +133,8 @@ def with_a_value_replaced(data, value):
     if not isinstance(value, dict | list) or not value or data.draw(st.integers(0, 5)) == 0:
         return data.draw(JSON)
     keys = [*value, "extra"] if isinstance(value, dict) else range(len(value))
-    key, changed = data.draw(st.sampled_from(keys)), value.copy()
+    key = data.draw(st.sampled_from(keys))
+    changed = value.copy()
     changed[key] = with_a_value_replaced(data, None if key == "extra" else value[key])
     return changed
 

@@ -57,7 +57,9 @@ def test_a_goodbye_is_a_forfeit_only_between_the_commits_and_its_authors_show(to
 
 
 def test_a_cheat_is_the_signed_loser_and_is_not_excused(toy_world):
-    signed = signed_at(toy_world(1, RULES, [1, 1], kinds={0: cheats.FakesAnEnding}).run().players[1])
+    signed = signed_at(
+        toy_world(1, RULES, [1, 1], kinds={0: cheats.FakesAnEnding}).run().players[1]
+    )
     assert (signed.outcome.loser, is_counted(signed)) == (0, False)
 
 

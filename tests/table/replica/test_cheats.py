@@ -106,7 +106,8 @@ def test_a_commitment_copied_from_another_peer_cannot_be_opened(real_world):
         def write(self, due):
             if self.has_cheated:
                 return
-            self.has_cheated, step = due.kind == "shuffle", self.honest_step(due)
+            self.has_cheated = due.kind == "shuffle"
+            step = self.honest_step(due)
             if due.kind == "commit":
                 step = replace(step, toss=self.peer.state.commits[0].toss)
             if due.kind == "shuffle":
@@ -148,7 +149,8 @@ def test_two_entries_for_one_place_that_all_see_in_one_order_cost_only_the_cheat
 
 def test_two_entries_that_split_the_table_void_the_game_and_the_cheat_takes_the_title(real_world):
     def keep_the_honest_apart(world):
-        first, last = world.players[0], world.players[2]
+        first = world.players[0]
+        last = world.players[2]
         world.at_entry(
             6, lambda _: [world.network.stall(a, b, 1) for a, b in [(first, last), (last, first)]]
         )
@@ -233,9 +235,11 @@ def test_a_flood_of_freezes_does_not_split_the_honest_peers(toy_world):
 
 def test_a_bad_entry_is_checked_once_however_often_it_is_sent(toy_world, monkeypatch):
     world, _ = play(toy_world, cheats.DuplicatesACard)
-    log, cheat = world.players[0].last_peer.log, world.players[CHEAT]
+    log = world.players[0].last_peer.log
+    cheat = world.players[CHEAT]
     (bad,) = log.proofs[CHEAT].messages
-    checks, after = [], LogState.after
+    checks = []
+    after = LogState.after
     monkeypatch.setattr(LogState, "after", lambda *given: checks.append(1) or after(*given))
     for number in [0] * 20 + list(range(100)):
         worse = cheat.signer.sign(replace(bad, step=replace(bad.step, toss=f"{number:064}")))

@@ -23,7 +23,9 @@ def at_a_move(toy_world):
 
     def run(script, seconds):
         kinds = dict.fromkeys(range(3), Thinks)
-        world = toy_world(1, short("classic"), [1] * 3, kinds=kinds, people=[0, 1, 2], turn_seconds=40)
+        world = toy_world(
+            1, short("classic"), [1] * 3, kinds=kinds, people=[0, 1, 2], turn_seconds=40
+        )
 
         def begin(machine):
             world.began = world.now
@@ -95,7 +97,9 @@ def test_a_vote_to_end_a_pause_survives_a_restart(at_a_move):
 
 
 @pytest.mark.parametrize("restarts", [False, True])
-def test_nobody_can_hurry_a_peer_that_is_not_just_back_or_make_it_blame_a_third(at_a_move, restarts):
+def test_nobody_can_hurry_a_peer_that_is_not_just_back_or_make_it_blame_a_third(
+    at_a_move, restarts
+):
     def script(world):
         if restarts:
             world.after(1, world.crash, world.other, 0.5)

@@ -89,7 +89,8 @@ def test_both_parts_of_a_split_give_the_title_only_if_their_records_expose_a_pee
     """Neither part can tell this from an honest goodbye, so it is stated and not prevented."""
     two_faced = late_cheats.SaysGoodbyeAndPlaysOn
     world = toy_world(SEED, RULES, [1] * 4, kinds={1: two_faced, 3: two_faced})
-    left, right = world.players[:2], world.players[2:]
+    left = world.players[:2]
+    right = world.players[2:]
 
     def split(_):
         world.network.block([(a, b) for a in left for b in right])
@@ -98,7 +99,8 @@ def test_both_parts_of_a_split_give_the_title_only_if_their_records_expose_a_pee
 
     world.when(lambda node: kind_due(node) == "move", lambda _: world.after(0.0001, split, _))
     world.run()
-    here, there = left[0].last_peer.state, right[0].last_peer.state
+    here = left[0].last_peer.state
+    there = right[0].last_peer.state
     assert here.has_majority
     assert there.has_majority
     assert (here.goodbyes & there.shown, there.goodbyes & here.shown) == ({3}, {1})

@@ -35,7 +35,9 @@ def test_a_check_made_ahead_changes_nothing_and_is_not_repeated(deal, monkeypatc
 
 
 def test_a_shuffle_made_beside_the_check_of_the_one_before_is_used(deal, monkeypatch):
-    writer, state, entry = deal.writers[1], deal.head.state, deal.next_entry()
+    writer = deal.writers[1]
+    state = deal.head.state
+    entry = deal.next_entry()
     writer.keep(writer.preparing(state)())
     assert writer.preparing(state) is None
     assert deal.writers[2].shuffling_early(state, entry) is None
@@ -48,10 +50,12 @@ def test_a_shuffle_made_beside_the_check_of_the_one_before_is_used(deal, monkeyp
 
 
 def test_work_on_a_shuffle_that_was_refused_is_never_published(deal):
-    writer, state = deal.writers[1], deal.head.state
+    writer = deal.writers[1]
+    state = deal.head.state
     marked = deal.next_entry(lambda step: replace(step, cards=step.cards[::-1]))
     writer.keep(writer.preparing(state)())
-    writer.keep(wasted := writer.shuffling_early(state, marked)())
+    wasted = writer.shuffling_early(state, marked)()
+    writer.keep(wasted)
     deal.add(deal.next_entry())
     entry = deal.next_entry()
     assert entry.step.proof[:64] != wasted.proof[:64], "randomness was used twice"

@@ -39,7 +39,8 @@ def at_an_offer(toy_world):
 
         def on_offer():
             state = world.jumper.peer.state
-            world.offer, world.mover = world.jumper.peer.head, world.players[state.due.peer]
+            world.offer = world.jumper.peer.head
+            world.mover = world.players[state.due.peer]
             world.third = next(m for m in world.players if m not in (world.jumper, world.mover))
             world.after(0.05, script, world)
             world.after(seconds, world.stop)
@@ -133,7 +134,8 @@ def test_silence_after_a_yield_is_an_ordinary_stall(at_an_offer):
 
 def test_a_knock_for_somebody_elses_seat_is_junk(at_an_offer):
     world = at_an_offer(lambda world: None)
-    signer, state = world.third.signer, world.offer.state
+    signer = world.third.signer
+    state = world.offer.state
     forged = Knock(state.config.id, state.latest_move, world.jumper.number, author=signer.key)
     with pytest.raises(InvalidMessage, match="somebody else"):
         world.mover.peer.receive(signer.key, signer.sign(forged), world.now)

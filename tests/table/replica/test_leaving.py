@@ -37,7 +37,9 @@ def test_a_peer_that_comes_back_to_a_finished_game_cannot_be_made_to_sign_twice(
     """The journal ends with the game, so it lacks the freezes that were sent after that."""
     world = real_world(SEED, RULES, [1, 1, 1]).run()
     me, *others = world.players
-    game, head, signed = me.last_peer.config.id, me.result.head, []
+    game = me.last_peer.config.id
+    head = me.result.head
+    signed = []
     for leaver in others:
         me.crash()
         me.boot()

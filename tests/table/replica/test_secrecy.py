@@ -49,7 +49,8 @@ def test_all_the_others_together_open_exactly_the_cards_that_they_may_see(real_w
     seats = observer.nodes[0].state.game.position.seats
     may_see = {slot for i, seat in enumerate(seats) if i != VICTIM for slot in slots_in(seat.hand)}
     turning = {slot for seat in seats for slot in slots_in(seat.face_up)}
-    opened, kept_secret = set(), set()
+    opened = set()
+    kept_secret = set()
     for node in observer.nodes:
         game = node.state.game
         if node.freezes:
@@ -77,7 +78,8 @@ def test_a_face_down_card_keeps_every_lock_until_it_is_chosen_and_the_flipper_un
     nodes = chain(world.players[0])
     flips = [n for n in nodes[1:] if isinstance(getattr(n.message.step, "move", None), Blind)]
     for flip in flips:
-        game, keys = flip.state.game, flip.state.config.keys
+        game = flip.state.game
+        keys = flip.state.config.keys
         seat, _, slot = game.flipping
         assert len(game.deck.slots[slot].locks) == 5
         order = [keys.index(node.message.author) for node in nodes[flip.depth + 1 :][:5]]
