@@ -18,7 +18,7 @@ def in_game(snapshot: Snapshot) -> bool:
 def only_bots_are_left(snapshot: Snapshot) -> bool:
     """Whether people were dealt in to this game, and every one of them is done with it."""
     view = snapshot.view
-    if view is None or snapshot.stage != "playing":
+    if view is None or snapshot.stage != "playing" or view.phase == "over":
         return False
     people = {seat for seat, info in enumerate(snapshot.seats) if not info.bot}
     return bool(people) and people <= {*view.out, *view.departed}

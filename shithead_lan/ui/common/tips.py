@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from shithead_lan.game.cards import RANK_OF, Card
 from shithead_lan.game.events import Burned, Event, PickedUp, Played
 from shithead_lan.game.moves import Blind, PickUp
-from shithead_lan.game.rules.describe import card_sentence, goal, holder_name, power_label
+from shithead_lan.game.rules.describe import effects_of, goal, holder_name, power_label
 from shithead_lan.game.rules.model import Rules
 from shithead_lan.game.rules.settings import SETTINGS
 from shithead_lan.game.view import View
@@ -18,8 +18,8 @@ from shithead_lan.store.preferences import Preferences
 from shithead_lan.text import counted
 from shithead_lan.ui.common.move_choice import cards_in_use
 
-# With "Tip: " before it, that is two lines of a small terminal.
-LONGEST_TIP = 140
+# That is two lines of a small terminal.
+LONGEST_TIP = 148
 # Put before a tip's key, it records that a whole game was played with that rule.
 _PLAYED = "played "
 
@@ -60,7 +60,7 @@ class Tips:
         for key in _what_matters(snapshot, view, events):
             if key in tips and self._is_new(key, snapshot):
                 self._remember([key])
-                return f"Tip: {tips[key]}"
+                return tips[key]
         return None
 
     def _is_new(self, key: str, snapshot: Snapshot) -> bool:
@@ -97,17 +97,18 @@ def tips_for(rules: Rules) -> dict[str, str]:
         )
     if rules.aces == "low":
         tips["low aces"] = "Aces are the lowest cards here, and are called ones."
+    tips = {key: f"Tip: {text}" for key, text in (tips | _house_rules(rules)).items()}
     for holder in {*rules.powers, *rules.fits_on, *rules.followed_by}:
         tips[_card_key(rules, holder)] = _card_tip(rules, holder)
-    return tips | _house_rules(rules)
+    return tips
 
 
 def _card_tip(rules: Rules, holder: str) -> str:
-    sentence = card_sentence(rules, holder)
-    if len(sentence) <= LONGEST_TIP or not rules.powers.get(holder):
-        return sentence
-    labels = ", ".join(map(power_label, rules.powers[holder]))
-    return f"{holder_name(rules, holder)}: {labels}. The help explains each."
+    heading = f"Tip on the {holder_name(rules, holder).lower()}"
+    tip = f"{heading}: {'; '.join(effects_of(rules, holder)) or 'a plain card'}."
+    if len(tip) <= LONGEST_TIP or not rules.powers.get(holder):
+        return tip
+    return f"{heading}: {', '.join(map(power_label, rules.powers[holder]))}. The rules say more."
 
 
 def _house_rules(rules: Rules) -> dict[str, str]:

@@ -71,7 +71,7 @@ def test_at_another_table_only_new_rules_are_explained():
     rules = amend(preset("classic"), "8", "skip")
     assert told(preferences, game("classic", hosting=False)) == []
     (tip,) = told(preferences, game(rules, hosting=False))
-    assert tip.startswith("Tip: 8: ")
+    assert tip.startswith("Tip on the 8: ")
 
 
 def test_every_preset_s_tips_fit_two_lines_and_any_rules_have_whole_ones():

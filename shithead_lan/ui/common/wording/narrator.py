@@ -305,8 +305,8 @@ class Narrator:
 
     def shuffle(self, snapshot: Snapshot) -> str:
         """How far the shuffle has come."""
-        if not snapshot.shuffling or snapshot.shuffling.done >= len(snapshot.shuffling.peers):
+        peers = snapshot.shuffling.peers if snapshot.shuffling else ()
+        done = snapshot.shuffling.done if snapshot.shuffling else 0
+        if done >= len(peers) or len(peers) == 1:
             return "Dealing."
-        peers = snapshot.shuffling.peers
-        done = snapshot.shuffling.done
         return f"{peers[done]} is shuffling ({done + 1} of {len(peers)})."

@@ -162,8 +162,10 @@ def lobby_status(snapshot: Snapshot) -> str:
         return "Waiting for somebody to play with."
     if snapshot.starts_at:
         return "Everybody is here."
+    if snapshot.hosting and snapshot.join_command:
+        return "Start when everybody is here."
     if snapshot.hosting:
-        return f"Start when {'everybody is here' if snapshot.join_command else 'you are ready'}."
+        return "Start when you are ready." if snapshot.stage == "lobby" else "Dealing."
     host = next((seat.name for seat in snapshot.lobby if seat.hosts), "the host")
     return f"Waiting for {host} to start the game."
 
