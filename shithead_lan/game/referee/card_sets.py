@@ -5,12 +5,12 @@ Cards are *named* when some of them are `any_rank` cards that count as another r
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from shithead_lan.game.cards import RANK_OF, Card, Rank
 from shithead_lan.game.moves import IllegalMove, Jump, Move, Play
 from shithead_lan.game.position import Position, Seat
-from shithead_lan.game.rules.rulebook import Rulebook
+from shithead_lan.game.rules.rulebook import FOUR, Rulebook
 from shithead_lan.game.view import View
 from shithead_lan.text import listed, quoted
 
@@ -39,8 +39,8 @@ def check_in_reach(position: Position, seat: Seat, cards: Cards, with_face_up: b
 
 def why_not_together(book: Rulebook, cards: Cards, named: Rank | None) -> str | None:
     """Why these cards are not one play, as their own rank or else as the `named` one."""
-    own_ranks = {RANK_OF[card] for card in cards}
-    if len(own_ranks - {named}) > 1 or (len(own_ranks) > 1 and book.earlier_moves):
+    own_ranks = set(map(RANK_OF.__getitem__, cards))
+    if len(own_ranks) > 1 and (book.earlier_moves or len(own_ranks - {named}) > 1):
         return f"{listed(cards)} are not of one rank"
     if named is not None:
         for card in cards:
@@ -90,13 +90,16 @@ def ranks_to_complete(book: Rulebook, pile: list[Card]) -> list[Rank]:
 def completions(book: Rulebook, position: Position, seat: Seat) -> list[Play]:
     """The seat's ways to complete four of a kind, on a pile that is open to jumps."""
     pile = position.counted_pile()
-    return [
-        play
-        for rank in ranks_to_complete(book, pile)
-        if _has_enough(book, pile, seat, rank)
-        for play in plays_as(book, position, seat, rank)
-        if completes_four(book, pile, play)
-    ]
+    found = []
+    for rank in ranks_to_complete(book, pile):
+        # This is asked of every seat after every move, and nearly all have too few cards.
+        usable = book.counting_as(rank)
+        if usable.isdisjoint(seat.hand or seat.face_up):
+            continue
+        if count_of(seat.hand + seat.face_up + pile, usable) >= FOUR:
+            plays = plays_as(book, position, seat, rank)
+            found += [play for play in plays if completes_four(book, pile, play)]
+    return found
 
 
 def completes_four(book: Rulebook, pile: list[Card], play: Play) -> bool:
@@ -128,13 +131,8 @@ def is_added(book: Rulebook, view: View, move: Move) -> bool:
     return False
 
 
-def _has_enough(book: Rulebook, pile: list[Card], seat: Seat, rank: Rank) -> bool:
-    """A quick test that spares nearly every seat the listing of its plays."""
-    usable = book.counting_as(rank)
-    if usable.isdisjoint(seat.hand or seat.face_up):
-        return False
-    cards = tuple(card for card in seat.hand + seat.face_up if card in usable)
-    return book.is_four([*pile, *book.counted_as(cards, rank)])
+def count_of(cards: Iterable[Card], wanted: frozenset[Card]) -> int:
+    return len(list(filter(wanted.__contains__, cards)))
 
 
 def _sets_from(book: Rulebook, cards: list[Card], rank: Rank) -> list[Cards]:

@@ -1,7 +1,5 @@
 """Laying cards out of turn: completing four of a kind, and winning the race that opens a game."""
 
-from collections.abc import Iterable
-
 from shithead_lan.game.cards import RANK_OF, Card, Rank
 from shithead_lan.game.moves import IllegalMove, Jump
 from shithead_lan.game.position import Position
@@ -9,6 +7,7 @@ from shithead_lan.game.referee.card_sets import (
     check_held,
     check_in_reach,
     completions,
+    count_of,
     is_open_to_jumps,
     jump_as_play,
     may_add_face_up,
@@ -25,12 +24,12 @@ def legal_jumps(book: Rulebook, position: Position, seat: int) -> list[Jump]:
         return [Jump(play.cards) for play in book.plays(called)]
     if seat == position.turn or not is_open_to_jumps(book, position):
         return []
+    plays = completions(book, position, position.seats[seat])
+    if not plays:
+        return []
     # A jump names no rank, so cards that could complete either of two ranks are listed once.
-    return [
-        Jump(play.cards)
-        for play in completions(book, position, position.seats[seat])
-        if play == jump_as_play(book, position.counted_pile(), play.cards)
-    ]
+    pile = position.counted_pile()
+    return [Jump(play.cards) for play in plays if play == jump_as_play(book, pile, play.cards)]
 
 
 def check_jump(
@@ -76,10 +75,10 @@ def might_jump(book: Rulebook, position: Position, seat: int) -> bool:
     pile = position.counted_pile()
     for rank in ranks_to_complete(book, pile):
         usable = book.counting_as(rank)
-        unseen = _count(deck, usable) - _count(seen, usable)
-        most = _count(held.known, usable) + min(secrets, unseen)
+        unseen = count_of(deck, usable) - count_of(seen, usable)
+        most = count_of(held.known, usable) + min(secrets, unseen)
         if most == len(held.hand) and may_add_face_up(book, position):
-            most += _count(held.face_up, usable)
+            most += count_of(held.face_up, usable)
         alike = next(card for card in pile if RANK_OF[card] == rank)
         if most and book.is_four(pile + [alike] * (1 if alike in book.single else most)):
             return True
@@ -95,7 +94,3 @@ def _check_race(book: Rulebook, position: Position, seat: int, cards: tuple[Card
     why = why_not_together(book, cards, None)
     if why:
         raise IllegalMove(why)
-
-
-def _count(cards: Iterable[Card], wanted: frozenset[Card]) -> int:
-    return len([card for card in cards if card in wanted])

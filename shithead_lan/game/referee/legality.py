@@ -46,6 +46,8 @@ def legal_moves(book: Rulebook, position: Position) -> list[Move]:
     if held:
         fitting = book.fitting(position)
         moves = _plays(book, held, fitting)
+        if moves and book.must_lay_plainly:
+            return moves
         if rules.hand_with_face_up and seat.hand and not position.stock:
             moves += _plays_with_face_up(book, seat, fitting)
         if book.any_rank:
@@ -122,6 +124,7 @@ def _moves_of_other_phases(book: Rulebook, position: Position, seat: Seat) -> li
 
 def _plays(book: Rulebook, held: list[Card], fitting: frozenset[Card]) -> list[Move]:
     """The cards are sorted, so those of one rank come in a run."""
+    plays_of = book.plays
     plays: list[Move] = []
     run: tuple[Card, ...] = ()
     rank = None
@@ -131,11 +134,11 @@ def _plays(book: Rulebook, held: list[Card], fitting: frozenset[Card]) -> list[M
                 run += (card,)
             else:
                 if run:
-                    plays += book.plays(run)
+                    plays += plays_of(run)
                 run = (card,)
                 rank = RANK_OF[card]
     if run:
-        plays += book.plays(run)
+        plays += plays_of(run)
     return plays
 
 
@@ -164,9 +167,8 @@ def _added_plays(
 ) -> list[Move]:
     """Natural and `any_rank` cards together, and then cards that complete a four but do not fit."""
     plays: list[Move] = []
-    visible = seat.hand + seat.face_up
-    if not book.any_rank.isdisjoint(visible):
-        own_ranks = {RANK_OF[card] for card in visible}
+    if book.any_rank and not book.any_rank.isdisjoint(seat.hand + seat.face_up):
+        own_ranks = {RANK_OF[card] for card in seat.hand + seat.face_up}
         plays += [
             play
             for rank in book.stand_in
@@ -175,9 +177,9 @@ def _added_plays(
             if len({RANK_OF[card] for card in play.cards}) > 1 and book.all_fit(play, fitting)
         ]
     if is_open_to_jumps(book, position):
-        plays += [
-            play for play in completions(book, position, seat) if not book.all_fit(play, fitting)
-        ]
+        fours = completions(book, position, seat)
+        if fours:
+            plays += [play for play in fours if not book.all_fit(play, fitting)]
     return plays
 
 
@@ -248,15 +250,16 @@ def _check_nomination(position: Position, move: Move) -> None:
 def _check_play(book: Rulebook, position: Position, seat: Seat, play: Play) -> None:
     cards = play.cards
     held = seat.hand or seat.face_up
-    # Most plays are of one plain card, which needs none of these checks.
-    if len(cards) != 1 or cards[0] not in held or play.rank is not None:
-        if not held:
-            raise IllegalMove("you have only face-down cards left: flip one")
-        if not cards:
-            raise IllegalMove("a play needs at least one card")
-        check_in_reach(position, seat, cards, book.rules.hand_with_face_up)
-        _refuse_if(why_not_together(book, cards, play.rank))
     fitting = book.fitting(position)
+    is_simple = len(cards) == 1 and play.rank is None and not play.hold
+    if is_simple and cards[0] in fitting and cards[0] in held:
+        return  # Most plays are of one plain card, and need no more checks than these.
+    if not held:
+        raise IllegalMove("you have only face-down cards left: flip one")
+    if not cards:
+        raise IllegalMove("a play needs at least one card")
+    check_in_reach(position, seat, cards, book.rules.hand_with_face_up)
+    _refuse_if(why_not_together(book, cards, play.rank))
     if not book.all_fit(play, fitting) and not _may_complete_four(book, position, play):
         for card in cards:
             if card not in fitting:

@@ -6,7 +6,7 @@ from shithead_lan.game.events import Event, Place
 from shithead_lan.game.moves import Call
 from shithead_lan.game.position import Ending, Position
 from shithead_lan.game.rules.powers import Trait, powers_with
-from shithead_lan.game.rules.rulebook import Rulebook
+from shithead_lan.game.rules.rulebook import FOUR, Rulebook
 
 _MIRRORED = frozenset(powers_with(Trait.MIRRORED))
 
@@ -67,9 +67,10 @@ def after_laying(
         del position.pile[-laid:]
         _pick_up(book, position, turn, own, events)
         return
-    burns = book.is_four(pile) or not (
-        book.burning.isdisjoint(cards) or (rules.burn_needs_pile and len(pile) == laid)
-    )
+    if book.burning.isdisjoint(cards) or (rules.burn_needs_pile and len(pile) == laid):
+        burns = len(pile) >= FOUR and book.is_four(pile)
+    else:
+        burns = True
     if burns:
         events.append(ev.Burned(turn, tuple(position.pile)))
         position.burned += position.pile

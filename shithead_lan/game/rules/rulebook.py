@@ -15,7 +15,7 @@ from shithead_lan.game.rules.powers import Power, Trait, powers_with
 Demand: TypeAlias = Literal["reset", "lower", "lower_or_equal", "higher_or_equal", "higher"]
 
 _FIXED_DEMANDS: tuple[Demand, ...] = ("reset", "lower", "lower_or_equal")
-_FOUR = 4
+FOUR = 4
 _A_CARD_OF = {RANK_OF[card]: card for card in CARDS}
 
 
@@ -51,6 +51,14 @@ class Rulebook:
             rank: min((rank + suit for suit in SUITS), key=rules.powers.__contains__)
             for rank in suited
         }
+        # Whether a seat that holds a card that fits has no moves but the plain plays.
+        self.must_lay_plainly = not (
+            rules.voluntary_pick_up
+            or rules.chance
+            or rules.hand_with_face_up
+            or rules.jump_in
+            or self.any_rank
+        )
         # `Referee` says what these mean.
         self.earlier_moves = earlier_moves
         self.adds_moves = not earlier_moves and (rules.jump_in or bool(self.any_rank))
@@ -127,8 +135,8 @@ class Rulebook:
         """Whether the pile ends in four of a kind."""
         if self.rules.fours_ignore_invisible and pile[-1] not in self.invisible:
             pile = [card for card in pile if card not in self.invisible]
-        return len(pile) >= _FOUR and (
-            RANK_OF[pile[-1]] == RANK_OF[pile[-2]] == RANK_OF[pile[-3]] == RANK_OF[pile[-4]]
+        return len(pile) >= FOUR and (
+            RANK_OF[pile[-4]] == RANK_OF[pile[-1]] == RANK_OF[pile[-2]] == RANK_OF[pile[-3]]
         )
 
     def distinct_choices(self, cards: tuple[Card, ...], size: int) -> list[tuple[Card, ...]]:
