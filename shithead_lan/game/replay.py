@@ -18,9 +18,10 @@ class Frame(msgspec.Struct, frozen=True, omit_defaults=True):
     note: str = ""
 
 
-class Replay(msgspec.Struct, frozen=True):
-    """The first frame is the deal."""
+class Replay(msgspec.Struct, frozen=True, omit_defaults=True):
+    """The first frame is the deal. `earlier_moves` is what the game's `Referee` was given."""
 
     rules: Rules
     players: tuple[str, ...]
     frames: tuple[Frame, ...]
+    earlier_moves: bool = False

@@ -1,4 +1,4 @@
-"""The page of settings, each in plain words."""
+"""The page of settings, each in plain words, and what all the editor's pages share."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from shithead_lan.game.cards import RANKS
 from shithead_lan.game.rules.compare import shown_value
 from shithead_lan.game.rules.parser import DESCRIPTION_CHARACTERS
-from shithead_lan.game.rules.settings import LIST_LABELS, SETTINGS, Value, has_effect
+from shithead_lan.game.rules.settings import LIST_LABELS, SETTINGS, YES_NO, Value, missing_for
 from shithead_lan.ui.tui.base.dialogs import InputDialog
 from shithead_lan.ui.tui.base.menu import Menu, Row
 from shithead_lan.ui.tui.screens.editor.draft import Draft
@@ -23,65 +23,94 @@ _PROMPTS = {
 }
 
 
-class SettingsMenu(Menu):
+class Page(Menu):
+    """A page of the editor. Subclasses give its `rows`, whose ids say what they stand for."""
+
     # The footer has no room for the keys that every list has.
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "select", show=False),
+        Binding("enter,space", "select", "change"),
         Binding("down", "cursor_down", show=False),
+        Binding("right", "turn(1)", show=False),
     ]
 
     def __init__(self, draft: Draft) -> None:
-        super().__init__(self._settings)
-        self._draft = draft
+        super().__init__(self.rows)
+        self.draft = draft
+
+    def rows(self) -> list[Row]:
+        raise NotImplementedError
 
     def note(self) -> str:
-        """The key that a rules file has for the pointed row, and what it is waiting for."""
+        """What the pointed setting does, and its key in a rules file."""
         key = self.pointed.id if self.pointed else ""
-        if key in SETTINGS and not has_effect(self._draft.rules, key):
-            return f"In a rules file: {key}. It changes nothing without {SETTINGS[key].needs}."
-        return f"In a rules file: {key}."
+        sentences = [f"In a rules file: {key}."]
+        if key in SETTINGS:
+            setting = SETTINGS[key]
+            missing = missing_for(self.draft.rules, key)
+            if setting.choices is YES_NO and setting.says:
+                when = "no" if key == "magic_finish" else "yes"
+                sentences.insert(0, f"If {when}: {setting.says}")
+            if missing:
+                sentences.append(f"It depends on {missing}.")
+        return " ".join(sentences)
 
     def action_cursor_up(self) -> None:
-        self._draft.news = None
+        self.draft.tell("")
         super().action_cursor_up()
 
     def action_cursor_down(self) -> None:
-        self._draft.news = None
+        self.draft.tell("")
         super().action_cursor_down()
 
-    def _settings(self) -> list[Row]:
-        rules, rows = self._draft.rules, list[Row]()
+
+class SettingsPage(Page):
+    def rows(self) -> list[Row]:
+        rows = []
         for key, setting in SETTINGS.items():
-            is_long = len(setting.numbers) > len(_ROUND_NUMBERS)
-            numbers = [n for n in setting.numbers if not is_long or n in _ROUND_NUMBERS]
-            ask = partial(self._ask, key, setting.label) if is_long else None
-            turn = partial(self._turn, key, [*setting.choices, *numbers])
-            rows.append(Row(setting.label, shown_value(rules, key), ask, id=key, turn=turn))
+            row = setting_row(self.draft, key)
+            if _has_many_numbers(key):
+                row = row._replace(action=partial(self._ask, key, setting.label))
+            rows.append(row)
             if key == "opener":
-                turn = partial(self._turn, "opening", RANKS)
-                rows.append(Row(LIST_LABELS["opening"], rules.opening, id="opening", turn=turn))
+                turn = partial(_turn, self.draft, "opening", RANKS)
+                rows.append(
+                    Row(LIST_LABELS["opening"], self._text("opening"), id="opening", turn=turn)
+                )
                 rows.append(self._typed("opening_suits"))
         return [*rows, self._typed("not_on_lower"), self._typed("description")]
 
     def _typed(self, key: str) -> Row:
-        label, ask = LIST_LABELS.get(key, _PROMPTS[key]), partial(self._ask, key, _PROMPTS[key])
+        label = LIST_LABELS.get(key, _PROMPTS[key])
+        ask = partial(self._ask, key, _PROMPTS[key])
         return Row(label, f"  {self._text(key) or 'none'}", ask, id=key)
 
     def _text(self, key: str) -> str:
-        rules = self._draft.rules
+        rules = self.draft.rules
         return rules.description if key == "description" else shown_value(rules, key)
-
-    def _turn(self, key: str, values: Sequence[Value], step: int) -> None:
-        now = getattr(self._draft.rules, key)
-        if now not in values:  # A number that was typed.
-            words = [value for value in values if isinstance(value, str)]
-            values = [*words, *sorted([now, *(v for v in values if v not in words)])]
-        self._draft.change({key: values[(values.index(now) + step) % len(values)]})
 
     def _ask(self, key: str, prompt: str) -> None:
         def done(text: str) -> None:
-            self._draft.change({key: text})
+            self.draft.change({key: text})
 
         self.app.push_screen(
             InputDialog(prompt, DESCRIPTION_CHARACTERS, done, self._text(key), may_be_empty=True)
         )
+
+
+def setting_row(draft: Draft, key: str) -> Row:
+    setting = SETTINGS[key]
+    numbers = [n for n in setting.numbers if n in _ROUND_NUMBERS or not _has_many_numbers(key)]
+    turn = partial(_turn, draft, key, [*setting.choices, *numbers])
+    return Row(setting.label, shown_value(draft.rules, key), id=key, turn=turn)
+
+
+def _has_many_numbers(key: str) -> bool:
+    return len(SETTINGS[key].numbers) > len(_ROUND_NUMBERS)
+
+
+def _turn(draft: Draft, key: str, values: Sequence[Value], step: int) -> None:
+    now = getattr(draft.rules, key)
+    if now not in values:  # It is a number that was typed.
+        words = [value for value in values if isinstance(value, str)]
+        values = [*words, *sorted([now, *(value for value in values if value not in words)])]
+    draft.change_setting(key, values[(values.index(now) + step) % len(values)])
