@@ -126,20 +126,22 @@ class Scores:
         games = one_for_each_game(self.at_table(table))
         return [game for game in games if game.counts and not game.practice]
 
-    def seasons(self) -> list[SeasonScore]:
-        """Those of the tables that have met more than once, the latest first."""
+    def season(self, table: str) -> SeasonScore | None:
+        """None until a game has counted at the table with this id."""
+        games = self.counted_at(table)
+        if not games:
+            return None
+        evenings = len({game.evening for game in games})
+        gone = matches.bots_gone(games)
+        return SeasonScore(games[-1].result.table, evenings, Scoreboard(games), gone)
+
+    def regular_tables(self) -> list[str]:
+        """The ids of the tables that have met more than once, the latest first."""
         evenings: defaultdict[str, set[int]] = defaultdict(set)
         for game in reversed(self.games()):
             if game.table and game.counts and not game.practice:
                 evenings[game.table].add(game.evening)
-        seasons = []
-        for table, met in evenings.items():
-            if len(met) > 1:
-                games = self.counted_at(table)
-                name = games[-1].result.table
-                gone = matches.bots_gone(games)
-                seasons.append(SeasonScore(name, len(met), Scoreboard(games), gone))
-        return seasons
+        return [table for table, met in evenings.items() if len(met) > 1]
 
     def it_since(self, player: str, *, practice: bool = False) -> int | None:
         """When a player became "It", if they still are. Practice has a title of its own."""

@@ -342,7 +342,7 @@ class Table(TableView):
         start = self._host.update(games, now)
         if start:
             self._games.join(self._signer.sign(start), None, now)
-        elif not (games.id or games.is_owed):
+        elif not (games.id or games.is_still_needed):
             closed = closing.ending(self._client, self.lobby, games, now)
             if closed:
                 self._emit(closed)

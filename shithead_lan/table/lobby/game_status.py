@@ -1,27 +1,33 @@
 """What the lobby needs to know of this peer's games."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 
-class GameStatus(NamedTuple):
+@dataclass
+class GameStatus:
     """The game in hand, if there is one, and the last that was finished here.
 
     Attributes:
-        peers: The keys of the game in hand. The host has no say over them.
-        stayers: Those of them that have not gone from it.
+        remaining: The keys that have not gone from the game in hand. They keep their places.
         begun: The number of the latest game that got as far as a deal.
         finished: The number of the last finished game, or 0.
         finishers: The keys that played that one to its end.
         used_nonces: Its nonces. A presence with one of them was meant for that game.
-        is_owed: Somebody may yet need its end from this peer.
+        is_still_needed: Somebody may yet need its end from this peer.
     """
 
     id: str | None
-    peers: tuple[str, ...]
-    stayers: tuple[str, ...]
     is_playing: bool
     begun: int
     finished: int
     finishers: tuple[str, ...]
     used_nonces: tuple[str, ...]
-    is_owed: bool
+    remaining: tuple[str, ...] = ()
+    is_still_needed: bool = False
+    peers: tuple[str, ...] = ()
+    stayers: tuple[str, ...] = ()
+    is_owed: bool = False
+
+    def __post_init__(self) -> None:
+        self.remaining = self.remaining or self.stayers
+        self.is_still_needed = self.is_still_needed or self.is_owed

@@ -107,7 +107,7 @@ class LobbyHost:
         if not self._membership.hosting:
             self.countdown = None
             return None
-        lobby = seating.reseated(self._membership, games.stayers, self._approved, now)
+        lobby = seating.reseated(self._membership, games.remaining, self._approved, now)
         if lobby != self._lobby and not self._reseatings.spend(now):
             lobby = self._lobby
         self._forget_a_rematch_with_nobody(lobby)

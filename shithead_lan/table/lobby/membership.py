@@ -1,6 +1,6 @@
 """Who is at the table, from the presences and lobbies that peers publish."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec.structs import replace
@@ -33,6 +33,16 @@ class Attendance(NamedTuple):
     @classmethod
     def away(cls, until: float, now: float) -> "Attendance":
         return cls("away", until if until > now else None)
+
+
+def has_person(peers: Iterable[Member | Presence]) -> bool:
+    return any(seat.bot is None for peer in peers for seat in peer.seats)
+
+
+def electorate(lobby: Lobby) -> list[str]:
+    """Those with a say in who hosts: heirs with a person in a seat. Fresh keys are free."""
+    seated = {member.key for member in lobby.members if has_person([member])}
+    return [key for key in lobby.heirs if key in seated]
 
 
 class Membership:
@@ -148,8 +158,9 @@ class Membership:
         """Whether it is here, with a recent vote against the host."""
         if key not in self._voted_at or not self.is_here(key, now):
             return False
+        presence = self.presences[key]
         is_recent = now - self._voted_at[key] < _SECONDS_A_VOTER_IS_SAFE
-        return is_recent and self.presences[key].votes_against == self.host
+        return is_recent and presence.votes_against == self.host and has_person([presence])
 
     def proposal(self, now: float) -> tuple[str, Rules] | None:
         """The first that the host has neither taken nor declined, and whose it is."""
@@ -282,8 +293,7 @@ class Membership:
 
     def _removes_a_voter(self, lobby: Lobby, now: float) -> bool:
         """Such a lobby is not followed while the vote is recent. The host sends it again."""
-        kept = {member.key for member in lobby.members}.intersection(lobby.heirs)
-        kept -= {refusal.key for refusal in lobby.refused}
+        kept = set(electorate(lobby)) - {refusal.key for refusal in lobby.refused}
         return any(self.is_safe_from_removal(key, now) for key in self._voted_at.keys() - kept)
 
     def _hear(self, presence: Presence, now: float) -> None:

@@ -7,6 +7,7 @@ import msgspec
 from shithead_lan import limits
 from shithead_lan.game.cards import MOST_SEATS
 from shithead_lan.table.lobby.membership import Membership
+from shithead_lan.table.lobby.membership import has_person as has_person
 from shithead_lan.table.wire.messages import (
     RESULTS_A_TABLE,
     Lobby,
@@ -54,10 +55,6 @@ def first_lobby(
 
 def seat_count(members: Iterable[Member]) -> int:
     return sum(len(member.seats) for member in members)
-
-
-def has_person(members: Iterable[Member]) -> bool:
-    return any(seat.bot is None for member in members for seat in member.seats)
 
 
 def capacity(lobby: Lobby) -> int:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from shithead_lan import limits
 from shithead_lan.table.effects import HostChange, HostChanged
 from shithead_lan.table.lobby.game_status import GameStatus
-from shithead_lan.table.lobby.membership import Membership
+from shithead_lan.table.lobby.membership import Membership, electorate
 
 
 class HostVoteCount(NamedTuple):
@@ -26,18 +26,13 @@ class HostVoteCount(NamedTuple):
         return len(self.voters) >= self.needed
 
 
-def people(membership: Membership) -> list[str]:
-    """Those with a say in who hosts: heirs with a person in a seat. Fresh keys are free."""
-    seated = {m.key for m in membership.members if any(seat.bot is None for seat in m.seats)}
-    return [key for key in membership.heirs if key in seated]
-
-
 def host_vote(membership: Membership, host: str, now: float) -> HostVoteCount:
-    electorate = people(membership)
-    heard = [key for key in electorate if key in membership.presences]
+    assert membership.lobby
+    people = electorate(membership.lobby)
+    heard = [key for key in people if key in membership.presences]
     here = [key for key in heard if membership.is_here(key, now)]
     voters = [key for key in here if membership.presences[key].votes_against == host]
-    return HostVoteCount(voters, electorate, needed=len({host, *electorate}) // 2 + 1)
+    return HostVoteCount(voters, people, needed=len({host, *people}) // 2 + 1)
 
 
 def change_of_host(membership: Membership, games: GameStatus, now: float) -> HostChanged | None:
@@ -104,7 +99,7 @@ def _is_awaited(membership: Membership, games: GameStatus, now: float) -> bool:
     """Whether a silent host's place is still held, in the lobby or in the game."""
     assert membership.lobby
     host = membership.lobby.author
-    return membership.is_held(host, now) or host in games.stayers
+    return membership.is_held(host, now) or host in games.remaining
 
 
 def _rivals(membership: Membership, now: float) -> list[str]:
@@ -133,8 +128,8 @@ def _winning_rival(
 
 def _outranks_me(membership: Membership, rival: str, now: float) -> bool:
     """The larger following among the heirs that both know wins, and then seniority."""
-    electorate = {*membership.heirs_shared_with(rival), membership.key, rival}
-    followed = [membership.host_of(key) for key in electorate if membership.is_here(key, now)]
+    counted = {*membership.heirs_shared_with(rival), membership.key, rival}
+    followed = [membership.host_of(key) for key in counted if membership.is_here(key, now)]
     theirs = followed.count(rival)
     mine = followed.count(membership.key)
     if theirs != mine:

@@ -26,13 +26,19 @@ class ScoreBook:
     def __init__(self, stored: Iterable[ScoredGame]) -> None:
         self.players: dict[str, None] = {}
         self._games: list[ScoredGame] = []
+        self._fingerprints: set[str] = set()
         self._season: Season | None = None
         self._lobby: Lobby | None = None
         for game in stored:
             self.add(game)
 
+    def holds(self, game: ScoredGame) -> bool:
+        return game.fingerprint in self._fingerprints
+
     def add(self, game: ScoredGame) -> None:
         self._games.append(game)
+        if game.signed:
+            self._fingerprints.add(game.fingerprint)
         self._season = None
         if not game.practice:
             for key in game.keys:

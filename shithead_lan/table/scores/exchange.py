@@ -10,10 +10,10 @@ from shithead_lan.table.scores.book import ScoreBook, Scored
 from shithead_lan.table.scores.season import Season, is_shared
 from shithead_lan.table.wire import codec
 from shithead_lan.table.wire.codec import InvalidMessage
-from shithead_lan.table.wire.messages import SignedResult, WantResults
+from shithead_lan.table.wire.messages import RESULTS_A_TABLE, SignedResult, WantResults
 
 _RESULTS_AN_ANSWER = 32
-_RESULT_BYTES = 32 * 1024
+_RESULT_BYTES = 24 * 1024
 # Peers finish a game a moment apart, and that difference mends itself.
 _SECONDS_BEFORE_ASKING = 0.5
 _LONGEST_PAUSE_SECONDS = 16
@@ -35,6 +35,8 @@ class ResultExchange:
     def __init__(self, book: ScoreBook, emit: Callable[[Send | Scored], None]) -> None:
         self._book = book
         self._emit = emit
+        # Two peers who have played here can sign results without end, and each one is stored.
+        self._room = RESULTS_A_TABLE
         self._differences: dict[str, _Difference] = {}
         self._awaited: dict[str, int] = {}
         self._next_answer: dict[str, float] = {}
@@ -69,14 +71,13 @@ class ResultExchange:
 
     def take(self, link: str, signed: SignedResult, season: Season, now: float) -> bool:
         """Whether the result was news."""
-        if not self._awaited.get(link):
+        if not (self._room and self._awaited.get(link)):
             return False
         self._awaited[link] -= 1
-        if not is_acceptable(signed, season):
-            return False
         game = scored_game.from_signed(signed)
-        if game.fingerprint in season.shared:
+        if self._book.holds(game) or not is_acceptable(signed, season):
             return False
+        self._room -= 1
         self._book.add(game)
         if not game.practice:
             self._emit(Scored(game))

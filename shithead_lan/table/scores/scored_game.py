@@ -87,7 +87,7 @@ def from_log(log: Log, head: Node) -> ScoredGame:
 
 
 def from_signed(signed: SignedResult) -> ScoredGame:
-    """A checked result that counts. Its log was not seen here, so there is no audit and no head."""
+    """The game of a signed result. Its log was not seen here, so it has no audit and no head."""
     start = signed.start
     result = Result(
         game=start.number,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from rich.cells import cell_len, set_cell_size
 
-from shithead_lan.store.scores import PlayerScore, Scoreboard, Scores, SeasonScore
+from shithead_lan.store.scores import PlayerScore, Scoreboard, Scores
 from shithead_lan.text import counted, listed, printable
 
 _MOST_RIVALRIES = 10
@@ -22,9 +22,9 @@ def score_lines(scores: Scores) -> Iterator[str]:
         yield from _friends_lines(friends, scores.matches_won(practice=False))
     else:
         yield "No games with friends yet. Open a table with `shithead-lan host`."
-    for season in scores.seasons()[:_MOST_SEASONS]:
+    for table in scores.regular_tables()[:_MOST_SEASONS]:
         yield ""
-        yield from _season_lines(season)
+        yield from season_lines(scores, table)
     if practice.players:
         yield ""
         yield f"Practice against your own bots ({counted(practice.games, 'game')})"
@@ -53,7 +53,12 @@ def _friends_lines(board: Scoreboard, matches_won: Counter[str]) -> Iterator[str
         yield "Too few players stayed to stand behind these results, so they are not counted."
 
 
-def _season_lines(season: SeasonScore) -> Iterator[str]:
+def season_lines(scores: Scores, table: str) -> Iterator[str]:
+    """The standings over every evening at the table with this id."""
+    season = scores.season(table)
+    if season is None:
+        yield "No game has counted at this table yet."
+        return
     board = season.board
     size = f"{counted(board.games, 'game')} on {counted(season.evenings, 'evening')}"
     yield f"The season at {printable(season.name)} ({size})"
