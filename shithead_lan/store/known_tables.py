@@ -13,7 +13,6 @@ import msgspec
 
 from shithead_lan.store import files
 from shithead_lan.store.scores import Scores, read_scores
-from shithead_lan.table.lobby.seating import first_lobby
 from shithead_lan.table.lobby.stored_lobby import raised
 from shithead_lan.table.log.config import players_of
 from shithead_lan.table.scores.scoreboard import Scoreboard
@@ -61,13 +60,6 @@ class KnownTable(NamedTuple):
     @property
     def match_length(self) -> int | None:
         return self.lobby.match.length if self.lobby.match else None
-
-    def reopened(self, host: str, evening: int) -> Lobby:
-        """The first lobby of another evening at this table."""
-        lobby = first_lobby(
-            self.id, host, self.settings, evening=evening, match_length=self.match_length
-        )
-        return msgspec.structs.replace(lobby, hints=self.lobby.hints, players=self.lobby.players)
 
 
 def remember_table(lobby: Lobby, code: str | None) -> None:

@@ -3,8 +3,10 @@
 
 class TokenBucket:
     def __init__(self, per_second: float, burst: float, now: float) -> None:
-        self._per_second, self._burst = per_second, burst
-        self._left, self._at = burst, now
+        self._per_second = per_second
+        self._burst = burst
+        self._left = burst
+        self._at = now
 
     def grant(self, amount: float) -> None:
         self._left += amount

@@ -169,8 +169,10 @@ def test_the_folder_and_the_key_are_for_their_owner_only(home):
 
 @pytest.mark.parametrize("denials", [2, 99])
 def test_a_file_that_is_busy_for_a_moment_is_waited_for(home, monkeypatch, denials):
-    files.write_whole(path := home / "file", b"old")
-    busy, replace = iter(range(denials)), os.replace
+    path = home / "file"
+    files.write_whole(path, b"old")
+    busy = iter(range(denials))
+    replace = os.replace
 
     def as_on_windows(source, target):
         if next(busy, None) is not None:

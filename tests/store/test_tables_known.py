@@ -1,4 +1,4 @@
-"""The tables that a data folder remembers, and opening one again."""
+"""The tables that a data folder remembers."""
 
 import msgspec
 import pytest
@@ -9,10 +9,9 @@ from shithead_lan.store.scores import read_scores
 from shithead_lan.store.tables import TableFile, save_table
 from shithead_lan.table.lobby.stored_lobby import raised
 from shithead_lan.table.wire import codec
-from shithead_lan.table.wire.messages import Match
 from tests.support import data_folder
 from tests.support.data_folder import SAMPLES
-from tests.support.results import EVENING, SETTINGS, TABLE, key, keys, signed_game
+from tests.support.results import EVENING, SETTINGS, TABLE, keys, signed_game
 
 home = data_folder.home
 pytestmark = pytest.mark.usefixtures("home")
@@ -52,17 +51,14 @@ def put_sample(home, text=None):
     (home / "known-tables" / f"{TABLE}.jsonl").write_text(text or sample)
 
 
-def test_version_1_is_read_and_any_member_can_open_the_table_again(home):
+def test_version_1_is_read_and_described_from_the_scores(home):
     put_sample(home)
     scores = read_scores(pytest.fail)
     scores.add(signed_game(1, "Ann Bo Cy", evening=EVENING - 604_800))
     scores.add(signed_game(1, "Bo Ann"))
     (table,) = known_tables(pytest.fail)
     assert (table.people, table.it, table.games, table.code) == (("Bo", "Ann"), "Ann", 2, "pear")
-    lobby = table.reopened(key("Bo"), EVENING + 604_800)
-    assert (lobby.table, lobby.author, lobby.settings) == (TABLE, key("Bo"), SETTINGS)
-    assert (lobby.number, lobby.members, lobby.match) == (0, (), Match(2))
-    assert lobby.players == keys("Ann Bo")
+    assert (table.id, table.settings, table.match_length) == (TABLE, SETTINGS, 2)
 
 
 @pytest.mark.parametrize(("text", "words"), [("{", "is damaged"), ('{"version":2}', "Upgrade")])

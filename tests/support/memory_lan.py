@@ -152,14 +152,17 @@ class Lan(Timeline):
     def unplug(self, computer, *, silently):
         """What it has sent still arrives. Unless it goes `silently`, its links are then closed."""
         for other in self.computers:
-            if (end := self._ends.get((computer, other))) and not silently:
+            end = self._ends.get((computer, other))
+            if end and not silently:
                 self._transmit(computer, end, None)
-            if end := self._ends.get((other, computer)):
+            end = self._ends.get((other, computer))
+            if end:
                 end.is_open = False
 
     def hang_up(self, computer, effect):
         for other in self.computers:
-            if other.key == effect.link and (end := self._ends.get((computer, other))):
+            end = self._ends.get((computer, other))
+            if end and other.key == effect.link:
                 self._transmit(computer, end, None)
                 self._close(other, computer)
         if effect.misbehaved:
@@ -259,8 +262,12 @@ class Lan(Timeline):
 def _share_work(monkeypatch):
     """Messages and the states of a log never change, so computers can share the work on them."""
     monkeypatch.setattr(codec, "decode", lru_cache(maxsize=256)(codec.decode))
-    checked, check_rules = [], config.check_rules
-    configs, verdicts, config_of, judge = {}, {}, log.GameConfig, log.judge
+    checked = []
+    check_rules = config.check_rules
+    configs = {}
+    verdicts = {}
+    config_of = log.GameConfig
+    judge = log.judge
 
     def shared_config(start):
         return configs.get(start.sig) or configs.setdefault(start.sig, config_of(start))

@@ -79,5 +79,6 @@ def _turnarounds(replay: Replay) -> Iterator[Highlight]:
         if max(held[seat]) == most >= held[seat][0] + _CARDS_GAINED:
             yield Highlight("comeback", seat, held[seat].index(most), most)
     loser = end.ranking[-1]
-    if loser not in end.departed and 0 < (fewest := min(held[loser])) <= _CLOSE:
+    fewest = min(held[loser], default=0)
+    if loser not in end.departed and 0 < fewest <= _CLOSE:
         yield Highlight("so_close", loser, held[loser].index(fewest), fewest)

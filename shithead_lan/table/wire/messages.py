@@ -276,10 +276,6 @@ class Lobby(Signed, frozen=True, tag="lobby"):
     evening: UnixTime = 0
     players: Annotated[tuple[Key, ...], Meta(max_length=PLAYERS_A_TABLE)] = ()
 
-    @property
-    def match_in_force(self) -> Match | None:
-        return self.match
-
 
 class Chat(Signed, frozen=True, tag="chat"):
     table: TableId

@@ -9,11 +9,14 @@ from tests.support.open_games import played_out
 
 
 def is_true(replay, highlight):
-    seat, count, frame = highlight.seat, highlight.count, replay.frames[highlight.move]
+    seat = highlight.seat
+    count = highlight.count
+    frame = replay.frames[highlight.move]
     events = [event for each in replay.frames for event in each.events]
     own = [event for event in events if getattr(event, "seat", None) == seat]
     luck = "".join("01"[event.fits] for event in own if isinstance(event, ev.Flipped))
-    held, end = frame.position.seats[seat].card_count(), replay.frames[-1].position
+    held = frame.position.seats[seat].card_count()
+    end = replay.frames[-1].position
     match highlight.kind:
         case "biggest_burn" | "biggest_pick_up" as name:
             kind = ev.Burned if name == "biggest_burn" else ev.PickedUp

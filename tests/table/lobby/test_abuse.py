@@ -68,7 +68,9 @@ def test_abuse_costs_the_link_and_the_table_nothing(lan, abuse):
 
 
 def test_guests_who_keep_changing_their_names_do_not_make_the_host_flood(lan):
-    ann, bo, *fidgets = lan.host("Ann"), lan.join("Bo"), lan.join("Cy"), lan.join("Di")
+    ann = lan.host("Ann")
+    bo = lan.join("Bo")
+    fidgets = [lan.join("Cy"), lan.join("Di")]
     lan.run(2.1)
     before = bo.table.lobby.count
     for n in range(30):
@@ -79,7 +81,8 @@ def test_guests_who_keep_changing_their_names_do_not_make_the_host_flood(lan):
 
 
 def test_chat_is_limited_whatever_the_sender_runs(lan):
-    ann, bo = lan.host("Ann"), lan.join("Bo")
+    ann = lan.host("Ann")
+    bo = lan.join("Bo")
     lan.run(2)
     ann.send(*[Say("hello")] * 6)
     assert ann.was_told("too much chat")
@@ -101,7 +104,8 @@ def test_a_link_that_never_says_who_it_is_is_closed(lan):
 
 def usurp(lan, thief, **claims):
     """Its own program is stopped, and all that it says from now on is forged."""
-    lobby, presence = thief.table.lobby, presence_of(thief)
+    lobby = thief.table.lobby
+    presence = presence_of(thief)
     thief.asleep = True
     for n in range(5):
         lan.forge(thief, lobby, author=thief.key, count=2**50 + n, **claims)

@@ -23,9 +23,11 @@ PUB = load_rules("pub", ["stalemate_after=1"])
     [({}, True), ({"settings": settings(PUB)}, False), ({"protocol": 2}, False)],
 )
 def test_a_peer_takes_no_seat_in_a_game_that_it_did_not_agree_to(lan, change, takes_the_seat):
-    ann, bo = lan.host("Ann"), lan.join("Bo")
+    ann = lan.host("Ann")
+    bo = lan.join("Bo")
     lan.run(4)
-    ann.asleep, lobby = True, ann.table.lobby
+    ann.asleep = True
+    lobby = ann.table.lobby
     nonces = tuple(ann.table.membership.presences[member.key].nonce for member in lobby.members)
     start = Start(3, TABLE, 1, 0, lobby.settings, lobby.members, nonces, author=ann.key)
     start = msgspec.structs.replace(start, **change)
@@ -35,7 +37,8 @@ def test_a_peer_takes_no_seat_in_a_game_that_it_did_not_agree_to(lan, change, ta
 
 
 def test_a_nonce_from_the_last_game_does_not_count_as_ready(lan):
-    ann, bo = lan.host("Ann"), lan.join("Bo")
+    ann = lan.host("Ann")
+    bo = lan.join("Bo")
     lan.run(4)
     before_the_game = bo.table.membership.presences[bo.key]
     ann.send(StartGame())
@@ -48,7 +51,9 @@ def test_a_nonce_from_the_last_game_does_not_count_as_ready(lan):
 
 
 def test_a_crowd_cannot_push_a_removal_off_the_list(lan):
-    ann, bo, _ = lan.host("Ann", players=3), lan.join("Bo"), lan.join("Cy", "watcher")
+    ann = lan.host("Ann", players=3)
+    bo = lan.join("Bo")
+    lan.join("Cy", "watcher")
     lan.run(1)
     ann.send(Remove(1))
     ann.table.change_lobby(lan.now, starts_at=2)
@@ -88,7 +93,9 @@ def test_a_rematch_that_was_asked_for_before_a_change_must_be_asked_for_again(la
 
 
 def test_a_host_who_changes_the_rules_and_starts_at_once_waits_for_a_slow_guest(lan):
-    ann, bo, cy = lan.host("Ann"), lan.join("Bo"), lan.join("Cy")
+    ann = lan.host("Ann")
+    bo = lan.join("Bo")
+    cy = lan.join("Cy")
     lan.run(4)
     cy.sleep(1.5)
     ann.send(SetRules(PUB), StartGame())
@@ -103,7 +110,8 @@ def test_a_host_who_changes_the_rules_and_starts_at_once_waits_for_a_slow_guest(
 
 
 def test_a_program_in_a_seat_is_not_asked_about_rules_before_its_first_game(lan):
-    ann, _ = lan.host("Ann"), lan.join("Bo", scripted=True)
+    ann = lan.host("Ann")
+    lan.join("Bo", scripted=True)
     lan.run(4)
     ann.send(SetRules(PUB), StartGame())
     lan.run(2)

@@ -49,7 +49,9 @@ def test_the_notice_of_a_held_seat_gives_the_time_that_is_left(lan, table):
 
 
 def test_a_spectator_can_still_arrive_after_a_watching_host_has_left(lan):
-    host, bo, _ = lan.host("Ann", "watcher", players=2), lan.join("Bo"), lan.join("Cy")
+    host = lan.host("Ann", "watcher", players=2)
+    bo = lan.join("Bo")
+    lan.join("Cy")
     bo.thinking = True
     lan.run(5)
     host.send(LeaveTable())
@@ -207,7 +209,8 @@ def test_a_leaver_works_out_the_title_as_the_others_do(lan):
 
 
 def test_being_dropped_by_half_a_table_settles_no_title(lan):
-    ann, bo = lan.host("Ann", "bot", players=2), lan.join("Bo")
+    ann = lan.host("Ann", "bot", players=2)
+    bo = lan.join("Bo")
     bo.thinking = True
     lan.run(5)
     assert forfeit_of(bo.game, bo.key, said_goodbye=False) is None

@@ -31,8 +31,9 @@ def test_bots_play_the_games_asked_for_and_go(lan):
 
 @pytest.mark.parametrize("kind", ["bot", "watcher"])
 def test_a_host_that_is_the_only_link_passes_everything_on_before_it_goes(lan, kind):
-    host = lan.host("Ann", kind, players=2 + (kind == "bot"), games=1)
-    bo, cy = lan.computer("Bo", "bot"), lan.computer("Cy", "bot")
+    host = lan.host("Ann", kind, players=3 if kind == "bot" else 2, games=1)
+    bo = lan.computer("Bo", "bot")
+    cy = lan.computer("Cy", "bot")
     lan.split([bo], [cy])
     bo.open(), cy.open()
     lan.run(3)
@@ -54,7 +55,8 @@ def test_asking_for_a_rematch_with_somebody_who_then_leaves_starts_no_game_with_
 
 
 def test_a_person_has_time_to_read_the_rules(lan):
-    host, _ = lan.host("Ann", "bot", players=2, games=1), lan.join("Bo")
+    host = lan.host("Ann", "bot", players=2, games=1)
+    lan.join("Bo")
     lan.run(2)
     assert (host.seated, host.results) == (["Ann", "Bo"], [])
     lan.run(3)
@@ -62,7 +64,9 @@ def test_a_person_has_time_to_read_the_rules(lan):
 
 
 def test_a_name_that_is_taken_gets_a_number_and_a_watcher_cannot_borrow_one(lan):
-    host, twin, watcher = lan.host("Ann"), lan.join("ann"), lan.join("Ann", "watcher")
+    host = lan.host("Ann")
+    twin = lan.join("ann")
+    watcher = lan.join("Ann", "watcher")
     lan.run(2)
     for guest in (twin, watcher):
         guest.send(Say("hello"))
@@ -82,9 +86,11 @@ def test_a_name_that_got_a_number_keeps_it_when_the_first_of_that_name_has_gone(
 
 
 def test_a_full_table_turns_a_player_away_until_a_seat_is_free(lan):
-    host, bo = lan.host("Ann", players=2), lan.join("Bo")
+    host = lan.host("Ann", players=2)
+    bo = lan.join("Bo")
     lan.run(5)
-    late, watcher = lan.join("Cy"), lan.join("Di", "watcher")
+    late = lan.join("Cy")
+    watcher = lan.join("Di", "watcher")
     lan.run(2)
     assert "The table is full" in str(late.failure)
     assert watcher.closed is None
@@ -96,7 +102,9 @@ def test_a_full_table_turns_a_player_away_until_a_seat_is_free(lan):
 
 
 def test_bots_that_a_member_brings_give_way_if_they_do_not_fit(lan):
-    host, bo, cy = lan.host("Ann", players=4), lan.join("Bo"), lan.join("Cy")
+    host = lan.host("Ann", players=4)
+    bo = lan.join("Bo")
+    cy = lan.join("Cy")
     lan.run(2)
     bo.send(AddBot("Rex")), cy.send(AddBot("Rob"))
     lan.run(5)
@@ -115,7 +123,8 @@ def test_a_spectator_who_comes_straight_back_for_a_seat_is_told_that_there_is_no
 
 
 def test_spectators_are_limited(lan):
-    host, watchers = lan.host("Ann"), []
+    host = lan.host("Ann")
+    watchers = []
     for number in range(limits.SPECTATORS + 1):
         watcher = lan.computer(f"W{number}", "watcher")
         lan.split([watcher], watchers)
@@ -126,7 +135,9 @@ def test_spectators_are_limited(lan):
 
 
 def test_somebody_removed_is_kept_out_by_every_peer(lan):
-    host, bo, cy = lan.host("Ann"), lan.join("Bo"), lan.join("Cy")
+    host = lan.host("Ann")
+    bo = lan.join("Bo")
+    cy = lan.join("Cy")
     lan.run(2)
     host.send(Remove(host.seated.index("Bo")))
     lan.run(2)
@@ -136,7 +147,8 @@ def test_somebody_removed_is_kept_out_by_every_peer(lan):
 
 
 def test_the_table_closes_when_its_host_leaves_before_the_first_game(lan):
-    host, bo = lan.host("Ann"), lan.join("Bo")
+    host = lan.host("Ann")
+    bo = lan.join("Bo")
     lan.run(2)
     host.send(LeaveTable())
     lan.run(1)
@@ -145,7 +157,9 @@ def test_the_table_closes_when_its_host_leaves_before_the_first_game(lan):
 
 
 def test_a_bot_gives_up_on_a_first_host_after_the_grace_time_and_a_person_waits(lan):
-    host, bo, bot = lan.host("Ann"), lan.join("Bo"), lan.join("Cy", "bot")
+    host = lan.host("Ann")
+    bo = lan.join("Bo")
+    bot = lan.join("Cy", "bot")
     lan.run(2)
     host.kill()
     lan.run(GRACE - 2)
@@ -200,7 +214,8 @@ def test_a_newcomer_watches_and_then_sits_under_new_rules(lan):
     assert (cy.snapshot.stage, cy.snapshot.view.seat) == ("playing", None)
     stop_thinking(bo)
     lan.run(1)
-    host.send(SetRules(pub := load_rules("pub", ["stalemate_after=1"])))
+    pub = load_rules("pub", ["stalemate_after=1"])
+    host.send(SetRules(pub))
     lan.run(1)
     again(host, bo, cy)
     lan.run(1)
@@ -212,7 +227,8 @@ def test_a_newcomer_watches_and_then_sits_under_new_rules(lan):
 
 def test_a_late_spectator_is_told_only_the_last_moves(lan):
     host = lan.host("Ann", players=2, chosen=settings(load_rules("classic", [])))
-    host.thinking, bo = True, lan.join("Bo", "bot")
+    host.thinking = True
+    bo = lan.join("Bo", "bot")
     for _ in range(12):
         lan.run(0.5)
         host.move()
@@ -224,7 +240,9 @@ def test_a_late_spectator_is_told_only_the_last_moves(lan):
 
 @pytest.mark.parametrize(("kind", "games"), [("person", 2), ("bot", 1)])
 def test_a_host_who_only_watches_is_asked_only_if_no_player_can_be(lan, kind, games):
-    host, bo, _ = lan.host("Ann", "watcher", players=2), lan.join("Bo", kind), lan.join("Cy", "bot")
+    host = lan.host("Ann", "watcher", players=2)
+    bo = lan.join("Bo", kind)
+    lan.join("Cy", "bot")
     lan.run(5)
     again(bo)
     lan.run(20)
@@ -236,14 +254,17 @@ def test_a_host_who_only_watches_is_asked_only_if_no_player_can_be(lan, kind, ga
 
 
 def test_a_guest_who_is_never_ready_cannot_hold_up_a_table_of_bots(lan):
-    host, _, idler = lan.host("Ann", "bot", 3, games=1), lan.join("Bo", "bot"), lan.join("Cy")
+    host = lan.host("Ann", "bot", 3, games=1)
+    lan.join("Bo", "bot")
+    idler = lan.join("Cy")
     idler.table.set_wants_game(False)
     lan.run(18)
     assert host.played_with == [["Ann", "Bo"]]
 
 
 def test_an_offer_that_changes_as_the_game_starts_costs_no_wait(lan):
-    host, bo = lan.host("Ann"), lan.join("Bo")
+    host = lan.host("Ann")
+    bo = lan.join("Bo")
     lan.run(5)
     lan.delay = 0.1
     bo.send(AddBot("Rex"))
@@ -259,7 +280,8 @@ def test_an_offer_that_changes_as_the_game_starts_costs_no_wait(lan):
 
 
 def test_bots_go_when_the_last_person_has(lan):
-    host, *bots = lan.host("Ann", players=3), lan.join("Bo", "bot"), lan.join("Cy", "bot")
+    host = lan.host("Ann", players=3)
+    bots = [lan.join("Bo", "bot"), lan.join("Cy", "bot")]
     lan.run(5)
     host.send(LeaveTable())
     lan.run(3)
