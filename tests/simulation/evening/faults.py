@@ -1,5 +1,8 @@
 """What goes wrong in an evening. Each fault lasts for `seconds`, and then mends."""
 
+from shithead_lan.session.model.commands import LeaveTable
+from shithead_lan.table.games import GamePhase
+
 
 def pull_a_cable(evening, victim, seconds):
     evening.lan.pull_cable(victim, seconds)
@@ -53,6 +56,42 @@ def cut_the_power(evening, _, seconds):
         )
 
 
+def think_and_then_crash(evening, victim, seconds):
+    """Whoever is on the clock uses most of their time, closes the terminal, and resumes at once."""
+    lan = evening.lan
+    lan.run_until(lan.now + 10, lambda: _on_the_clock(evening))
+    for person in _on_the_clock(evening)[:1]:
+        lan.run(0.8 * person.think_to_the_limit())
+        victim = person.computer
+    evening.stop_and_return(victim, min(1, seconds), power_cut=False)
+
+
+def _on_the_clock(evening):
+    people = [person for person in evening.people.values() if person.computer.is_running]
+    return [p for p in people if p.computer.snapshot.legal and p.computer.snapshot.move_by]
+
+
+def quit_and_resume(evening, victim, seconds):
+    """They quit between games, and later resume a table that has gone on without them."""
+    lan = evening.lan
+    victim = evening.rng.choice([victim, lan.computers[0]])
+
+    def is_between_games():
+        table = victim.table
+        return victim.is_running and table.last_game and table.phase is GamePhase.BETWEEN
+
+    lan.run_until(lan.now + 15, is_between_games)
+    if is_between_games():
+        victim.send(LeaveTable())
+        lan.after(seconds, evening.come_back, victim)
+
+
+def quit_and_make_room(evening, victim, _):
+    """Somebody leaves for good, and a newcomer wants their seat."""
+    evening.rng.choice([victim, evening.lan.computers[0]]).send(LeaveTable())
+    evening.lan.after(evening.rng.uniform(2, 6), evening.arrive, "person")
+
+
 def vanish(evening, victim, _):
     victim.kill(power_cut=True)
 
@@ -70,6 +109,7 @@ PASSING = [
     get_a_new_address,
     slow_down,
     crash,
+    think_and_then_crash,
     cut_the_power,
 ]
-ALL = [*PASSING, vanish]
+ALL = [*PASSING, quit_and_resume, quit_and_resume, quit_and_make_room, vanish]
