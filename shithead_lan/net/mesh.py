@@ -15,7 +15,7 @@ from shithead_lan import limits
 from shithead_lan.concurrency import background
 from shithead_lan.errors import Failure
 from shithead_lan.net.addresses import Endpoint, dialable, own_addresses
-from shithead_lan.net.discovery.advert import advert_for
+from shithead_lan.net.discovery.advert import Candidate, advert_for
 from shithead_lan.net.discovery.mdns import Mdns
 from shithead_lan.net.nearby import is_nearby
 from shithead_lan.net.transport import handshake
@@ -155,6 +155,16 @@ class Mesh:
                 self._members[key] = _Member(last_seen=(link.endpoint,) if link else ())
                 self._nursery.start_soon(self._redial, key, self._members[key])
             self._members[key].given = tuple(endpoints[: limits.ADDRESSES_A_PEER])
+
+    async def search(self) -> None:
+        """Starts to look for `others_advertised`, and returns once the search is under way."""
+        self._mdns.search()
+        await self._mdns.started.wait()
+
+    def others_advertised(self) -> list[Candidate]:
+        """Those who claim to be at this table, the lowest key first."""
+        heard = (one for one in self._mdns.candidates if one.table == self.table)
+        return sorted(one for one in heard if one.key != self._credentials.key)
 
     async def connect(self, endpoints: Sequence[Endpoint]) -> str:
         """Links to whoever answers first, learns the table's id, and returns that peer's key."""

@@ -12,6 +12,7 @@ from shithead_lan.session.core.controller import SessionController
 from shithead_lan.session.core.wording import LINK_REFUSALS
 from shithead_lan.session.model.snapshot import Listening, Notice
 from shithead_lan.store.journal import Network
+from shithead_lan.store.known_tables import known_table_ids
 from shithead_lan.table.effects import HangUp, Send
 from shithead_lan.table.log.config import players_of
 from shithead_lan.table.wire.codec import Signer
@@ -33,10 +34,12 @@ async def open_network(
     code = config.code
     endpoints: Sequence[Endpoint] = ()
     if isinstance(goal, JoinMode):
-        endpoints = await find_endpoints(goal.table, config.interface, tell)
+        endpoints = await find_endpoints(goal.table, config.interface, tell, known_table_ids())
     elif isinstance(goal, HostMode):
         if goal.offline:
             return None
+        if goal.known and code is None:
+            code = goal.known.code
     elif goal.opening.network:
         port = goal.opening.network.port
         code = goal.opening.network.code
@@ -63,6 +66,7 @@ class MeshAdapter:
         self._controller = controller
         self._table = controller.table
         self._interface = config.interface
+        self._is_reopening = isinstance(config.goal, HostMode) and config.goal.known is not None
         self._known: dict[str, list[Endpoint]] = {}
         self._links: set[str] = set()
         self._next_look_at_adapters = 0.0
@@ -71,6 +75,12 @@ class MeshAdapter:
                 self._known[key] = [Endpoint(*endpoint) for endpoint in endpoints]
         mesh.admit = self._refusal_for
         self._follow_table()
+
+    def is_tentative(self) -> bool:
+        """Whether this peer has opened a known table, and nobody has come to it yet."""
+        lobby = self._table.lobby
+        is_untouched = lobby is not None and not lobby.heirs and len(lobby.members) <= 1
+        return self._is_reopening and self._table.hosting and is_untouched and not self._links
 
     def for_saving(self) -> Network:
         self._follow_table()
@@ -131,6 +141,7 @@ class MeshAdapter:
                 players=tuple(player.name for player in players_of(lobby.members)),
                 state="playing" if table.game else "lobby",
                 private=mesh.code is not None,
+                tentative=self.is_tentative(),
             )
         )
 

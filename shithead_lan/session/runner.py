@@ -14,7 +14,7 @@ from shithead_lan.concurrency import background
 from shithead_lan.errors import Failure
 from shithead_lan.net.transport.handshake import SameKey
 from shithead_lan.session.bots import Bots
-from shithead_lan.session.config import JoinMode, ResumeMode, SessionConfig
+from shithead_lan.session.config import HostMode, JoinMode, ResumeMode, SessionConfig
 from shithead_lan.session.core.controller import SessionController
 from shithead_lan.session.core.effects import KeyIsTaken
 from shithead_lan.session.core.services import Bot
@@ -23,6 +23,7 @@ from shithead_lan.session.model.commands import Command, LeaveTable, Request
 from shithead_lan.session.model.snapshot import CommandRejected, Notice, SessionEvent, Snapshot
 from shithead_lan.session.network import MeshAdapter, open_network
 from shithead_lan.session.persistence import SessionStore
+from shithead_lan.session.reopening import Reopening
 from shithead_lan.store import files
 from shithead_lan.store.identity import Identity, claim_identity, reclaim_identity
 from shithead_lan.store.journal import SavedGame, resumable_games
@@ -36,6 +37,7 @@ _SITTING_AS_SOMEBODY_NEW = (
     "Another computer at this table has a copy of your data folder, and is playing as you. "
     "So you are here as a new player, with scores of your own."
 )
+_OPENED_BY_ANOTHER = "Somebody else has opened this table too, so you are joining them."
 
 
 class _Seat(NamedTuple):
@@ -105,7 +107,7 @@ class _Session:
             setting_up = trio.CancelScope()
             nursery.start_soon(self._let_the_person_leave, setting_up, nursery.cancel_scope)
             bots = Bots(nursery, self._config, self._warn)
-            driver = await self._sit_down(store, bots, network)
+            driver = await self._sit_down(store, bots, network, nursery)
             setting_up.cancel()
             failure = await driver.run(self._commands)
             await bots.dismiss_all()
@@ -126,7 +128,7 @@ class _Session:
                     self._tell_status(self._status)
 
     async def _sit_down(
-        self, store: SessionStore, bots: Bots, stack: AsyncExitStack
+        self, store: SessionStore, bots: Bots, stack: AsyncExitStack, nursery: trio.Nursery
     ) -> SessionDriver:
         config = self._config
         signer = store.identity.signer
@@ -137,6 +139,12 @@ class _Session:
         assert table_id
         if not isinstance(config.goal, ResumeMode):
             self._look_for_unfinished_games(store.identity, table_id)
+        reopening = None
+        if mesh and isinstance(config.goal, HostMode) and config.goal.known:
+            reopening = Reopening(mesh, signer.key, config.interface)
+            self._tell_status(f"Looking for {config.goal.known.name}")
+            if await reopening.join_if_open(self._warn):
+                lobby = None
 
         now = time.monotonic()
         me = self._local_peer(seats)
@@ -157,7 +165,13 @@ class _Session:
         if mesh:
             network = MeshAdapter(mesh, controller, config)
             store.network = network.for_saving
+        if network and reopening and lobby:
+            nursery.start_soon(self._give_way, reopening, network)
         return SessionDriver(controller, network, self._show)
+
+    async def _give_way(self, reopening: Reopening, network: MeshAdapter) -> None:
+        await reopening.wait_for_a_better_host(network.is_tentative)
+        raise _TryAgain(replace(self._config, warnings=(_OPENED_BY_ANOTHER,)))
 
     def _local_peer(self, seats: list[_Seat]) -> LocalPeer:
         config = self._config

@@ -10,7 +10,15 @@ from pathlib import Path
 import pytest
 
 from tests.support import namespaces
-from tests.support.processes import COMMAND, SHORT_GAMES, STARTER, Computers, agreed_result, names
+from tests.support.processes import (
+    COMMAND,
+    SHORT_GAMES,
+    STARTER,
+    Computers,
+    Process,
+    agreed_result,
+    names,
+)
 
 
 def seat(computers, host_options, guests, options=()):
@@ -50,12 +58,34 @@ def one_of_two_knows_that_its_own_cable_is_out(computers):
     assert agreed_result(ann.allow(), bo.allow())["audit"] == "clean"
 
 
+def three_open_last_weeks_table_and_have_one_host(computers):
+    def start(number, name):
+        command = [*namespaces.on(number), sys.executable, "-m", "tests.support.regular", name]
+        computers.processes.append(Process(command, computers.folder / name))
+        return computers.processes[-1]
+
+    # Two begin to host, since neither can see the other. The third finds the table open.
+    subprocess.run(["ip", "link", "set", "h2", "down"], check=True)
+    pair = [start(1, "Ann"), start(2, "Bo")]
+    for peer in pair:
+        peer.expect("lobby", '"hosting": true')
+    subprocess.run(["ip", "link", "set", "h2", "up"], check=True)
+    for peer in pair:
+        peer.expect("lobby", '["Ann", "Bo"]')
+    cy = start(3, "Cy")
+    lobbies = [peer.expect("lobby", '["Ann", "Bo", "Cy"]') for peer in (*pair, cy)]
+    assert sorted(lobby["hosting"] for lobby in lobbies) == [False, False, True]
+    assert {lobby["code"] for lobby in lobbies} == {"otter"}
+    assert not cy.all("lobby", '"hosting": true')
+
+
 @pytest.mark.parametrize(
     "scenario",
     [
         four_bot_programs_play_chaos,
         three_finish_after_a_kill_and_a_pulled_cable,
         one_of_two_knows_that_its_own_cable_is_out,
+        three_open_last_weeks_table_and_have_one_host,
     ],
 )
 def test_on_a_lan(scenario, tmp_path):

@@ -17,9 +17,10 @@ class Advert(NamedTuple):
 
 
 class Candidate(NamedTuple):
-    """Somebody's claim, not yet checked, that a key is at these endpoints."""
+    """Somebody's claim, not yet checked, that a key is at a table and at these endpoints."""
 
     key: str
+    table: str
     endpoints: tuple[Endpoint, ...]
 
 

@@ -66,6 +66,7 @@ class FoundTable(NamedTuple):
     def as_listed(self) -> Listed:
         """As `list --json` prints it."""
         fields = msgspec.structs.asdict(self.summary)
+        del fields["tentative"]
         address = str(self.endpoints[0])
         return Listed(id=fields.pop("table"), protocol=self.protocol, address=address, **fields)
 

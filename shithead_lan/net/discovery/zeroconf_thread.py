@@ -150,9 +150,10 @@ class ZeroconfThread:
             info = AsyncServiceInfo(SERVICE, name)
             if not await info.async_request(zeroconf, _RESOLVE_MILLISECONDS, _QUESTION):
                 return
-            key = (info.properties.get(b"key") or b"").decode(errors="replace")
+            key = info.decoded_properties.get("key") or ""
+            table = info.decoded_properties.get("table") or ""
             offered = (Endpoint(one, info.port or 0) for one in info.parsed_scoped_addresses())
-            candidate = Candidate(key, dialable(offered, self._interface))
+            candidate = Candidate(key, table, dialable(offered, self._interface))
             if candidate.endpoints and candidate != self._candidates.get(name):
                 self._candidates[name] = candidate
                 self._heard(list(self._candidates.values()))

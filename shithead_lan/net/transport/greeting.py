@@ -14,7 +14,7 @@ _HOW_TO_UPGRADE = "`git pull` and install again, or get the newer executable"
 _VERSION = re.compile(r"[0-9][0-9A-Za-z.+]{0,19}")
 
 
-class Summary(msgspec.Struct, frozen=True):
+class Summary(msgspec.Struct, frozen=True, omit_defaults=True):
     table: TableId
     name: str
     rules: str
@@ -23,6 +23,8 @@ class Summary(msgspec.Struct, frozen=True):
     private: bool
     # How many seats are taken. `for_strangers` fills it in, since it may take the names away.
     seats: Annotated[int, msgspec.Meta(ge=0, le=99)] = 0
+    # Its host is alone, and will join anybody else who has opened this table.
+    tentative: bool = False
 
     def for_strangers(self) -> "Summary":
         """Short, printable, and without the players' names if the table is private."""
