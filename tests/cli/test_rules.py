@@ -5,7 +5,8 @@ import pytest
 from shithead_lan.store.rules_files import PRESETS
 from tests.support import cli
 
-home, run = cli.home, cli.run
+home = cli.home
+run = cli.run
 
 
 def test_it_lists_the_presets(run):

@@ -187,5 +187,6 @@ def test_a_stock_cut_short_or_dealt_out_still_gives_a_starter_card(stock, left, 
 
 
 def test_a_deal_that_rotates_ignores_who_lost():
-    rules, seats = load_rules("classic", ["dealer=rotates"]), {0: None, 2: 99, 3: None}
+    rules = load_rules("classic", ["dealer=rotates"])
+    seats = {0: None, 2: 99, 3: None}
     assert [dealer_for(rules, game, seats, None).seat for game in (1, 2, 3, 4)] == [0, 2, 3, 0]

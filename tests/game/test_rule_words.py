@@ -42,7 +42,7 @@ def test_every_power_and_setting_has_its_row():
     assert Power.__args__ == POWERS
     keys = {"name", "description", "powers", *SETTINGS, *LIST_LABELS, *TABLE_LABELS}
     assert keys == set(Rules.__struct_fields__)
-    manual = (Path(__file__).parents[2] / "docs" / "rules.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "play" / "rules.md").read_text("utf-8")
     assert not [
         word for word in {*POWERS, *PRESETS, *keys} - {"powers"} if f"`{word}`" not in manual
     ]

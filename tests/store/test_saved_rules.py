@@ -16,7 +16,8 @@ from tests.support import data_folder
 
 home = data_folder.home
 pytestmark = pytest.mark.usefixtures("home")
-RIOT, PUB = preset("riot"), preset("pub")
+RIOT = preset("riot")
+PUB = preset("pub")
 
 
 @pytest.mark.parametrize(
@@ -25,6 +26,12 @@ RIOT, PUB = preset("riot"), preset("pub")
 def test_a_name_is_found_however_it_is_typed(typed):
     saved = save_rules("Zoë's night", RIOT)
     assert load_rules(typed) == saved == replace(RIOT, name="Zoë's night")
+
+
+@pytest.mark.parametrize("name", ["é", "Ã©", "李雷", "Пятница", "🂡 night", "ß", "a’b", "ÿþ"])
+def test_no_name_makes_a_saved_file_pass_for_another_encoding(name):
+    save_rules(name, RIOT)
+    assert load_rules(name).name == name
 
 
 def test_a_taken_name_loses_nothing_unless_asked_to():

@@ -62,7 +62,7 @@ def _with_later_rules(rng, written):
     powers = written["powers"]
     ranks = [*RANKS, JOKER]
     for holder in rng.sample(ranks, rng.randint(0, 5)) + rng.sample(CARDS, rng.randint(0, 3)):
-        choices = LATER_FOR_ONE_CARD + ["any_rank"] * (holder in ranks)
+        choices = [*LATER_FOR_ONE_CARD, "any_rank"] if holder in ranks else LATER_FOR_ONE_CARD
         powers[holder] = powers.get(holder, []) + rng.sample(choices, rng.randint(1, 2))
     for table in ("fits_on", "followed_by"):
         listed = rng.sample(ranks, rng.choice([0, 0, 1, 3]))

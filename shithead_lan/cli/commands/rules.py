@@ -84,7 +84,8 @@ def _list_lines() -> Iterator[str]:
 
     for name, preset in presets().items():
         yield f"{name:9}{preset.description}"
-    if saved := saved_rules(warn):
+    saved = saved_rules(warn)
+    if saved:
         yield f"\nSaved in {shown(saved_folder())}"
         yield from (f"{name:8} {each.description}".rstrip() for name, each in saved.items())
     yield ""

@@ -5,7 +5,6 @@ from shithead_lan.game.rules.describe import holder_name, holders_in_order, rank
 from shithead_lan.game.rules.model import LATER_DEFAULTS, Rules
 from shithead_lan.game.rules.powers import ROWS, power_label
 from shithead_lan.game.rules.settings import LIST_LABELS, SETTINGS, TABLE_LABELS
-from shithead_lan.text import listed
 
 
 def newer_than(rules: Rules, version: int) -> list[str]:
@@ -20,16 +19,6 @@ def newer_than(rules: Rules, version: int) -> list[str]:
         if rules.must_beat:
             newer.append("must_beat")
     return newer
-
-
-def needs_protocol_2(rules: Rules) -> list[str]:
-    return newer_than(rules, 1)
-
-
-def why_protocol_2(rules: Rules) -> str:
-    """A sentence for a table that has to stay at version 1, or "" if it can play these rules."""
-    newer = needs_protocol_2(rules)
-    return f"These rules use {listed(newer)}, which version 1 does not have." if newer else ""
 
 
 def changes(old: Rules, new: Rules) -> list[str]:

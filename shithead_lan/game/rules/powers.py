@@ -180,7 +180,7 @@ POWERS: tuple[Power, ...] = tuple(ROWS)
 # In the referee's order. Only the first that applies is used.
 ENDS_A_TURN: tuple[Power, ...] = ("force_pick_up", "threat", "nominate", "again", "skip")
 # In most families, a card with one of these is also `wild`.
-USUALLY_MAGIC: frozenset[Power] = frozenset(("reset", "burn", "invisible", "mirror"))
+USUALLY_MAGIC: frozenset[Power] = frozenset(("reset", "burn", "invisible", "mirror", "any_rank"))
 
 
 def powers_with(trait: Trait) -> tuple[Power, ...]:

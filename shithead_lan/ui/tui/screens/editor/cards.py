@@ -65,9 +65,8 @@ class CardsPage(Page):
         if holder == JOKER and not rules.jokers:
             words = "not in the deck"
         name = holder_name(rules, holder)
-        if holder in RANK_OF:
-            name, words = "", f"{name}: {words}"
-        return Row(f"{name:<6} {words}", action=partial(self._open, holder), id=holder)
+        label = f"{'':<6} {name}: {words}" if holder in RANK_OF else f"{name:<6} {words}"
+        return Row(label, action=partial(self._open, holder), id=holder)
 
     def _keys_for(self, rank: Rank) -> str:
         rank_of_one = "A" if self.draft.rules.aces == "low" else "10"
