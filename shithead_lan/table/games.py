@@ -139,7 +139,6 @@ class GameManager:
         now: float,
     ) -> None:
         """Raises InvalidMessage if the journal is too damaged to go on from."""
-        self._client.readiness.choose(start.settings)  # Any others must be accepted afresh.
         game = self._begin(start, secrets, now)
         self._emit(GameStarted(game, None, late=True))
         game.restore(journal, restarts, now)
@@ -189,8 +188,6 @@ class GameManager:
         self.current = game
         self._proofs = ProofQueue(game)
         self._seen.append(game.config.id)
-        if secrets or self._membership.hosting:
-            client.readiness.apply("dealt_in")
         client.begin_game()
         return game
 
@@ -204,16 +201,10 @@ class GameManager:
         return "lost" if game.end_reason == "stranded" or self._is_forgotten(game, now) else None
 
     def _end(self, game: Replica, how: EndReason, now: float) -> None:
-        readiness = self._client.readiness
         if how == "never_started":
             game.leave()
         elif how == "finished":
             game.tick(now)  # so that its last heartbeat goes out at once
-        if how in ("finished", "dropped"):
-            readiness.apply("finished")
-        elif self._signer.key in game.config.keys or self._membership.hosting:
-            # There is no result to read, and so no rematch to be asked about.
-            readiness.apply("no_result")
         self._emit(GameEnded(game, how))
         if how == "dropped":
             self.phase = GamePhase.WATCHING

@@ -118,8 +118,8 @@ def test_a_game_against_keys_that_signed_nothing_is_void(machine):
 
 
 def test_a_later_version_says_to_upgrade():
-    with pytest.raises(BadRecord, match="version 3 record; upgrade"):
-        check_record([b'{"type":"record","version":3,"more":true}'])
+    with pytest.raises(BadRecord, match="version 4 record; upgrade"):
+        check_record([b'{"type":"record","version":4,"more":true}'])
 
 
 def test_a_replay_shows_no_card_twice_although_slots_were_dealt_again(machine):
