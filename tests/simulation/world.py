@@ -110,8 +110,10 @@ class World(Timeline):
         return seconds
 
     def before_writing(self, peer):
+        """A game repeats exactly, however early the work on each shuffle was begun."""
+        deck = peer.state.game.deck
         if self.reseed_proofs:
-            self.reseed_proofs(peer.head.hash)
+            self.reseed_proofs(f"{peer.me} {deck.epoch}" if deck.lost else peer.head.hash)
 
     def advanced(self, machine, node):
         self._progress_at = self.now

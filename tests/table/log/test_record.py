@@ -38,7 +38,7 @@ JSON = st.recursive(
 def machine(monkeypatch):
     """A peer after a game with a goodbye and a cheat. Signatures are real; the group is not."""
     toy_group.install(monkeypatch, random.Random(0))
-    world = World(1, short("classic", 1, powers={}), [1] * 4, kinds={1: cheats.ForgesACard})
+    world = World(3, short("classic", 1, powers={}), [1] * 4, kinds={1: cheats.ForgesACard})
     world.at_entry(14, lambda _: world.after(0, world.goodbye, world.players[3]))
     return world.run().players[0]
 
@@ -72,7 +72,9 @@ def test_a_changed_byte_fails_at_its_line(machine):
     for i, line in enumerate(lines):
         for place in rng.sample(range(len(line)), 12 if b'"dropped"' in line else 2):
             edited = line[:place] + bytes([line[place] ^ 1]) + line[place + 1 :]
-            assert failing_line([*lines[:i], edited, *lines[i + 1 :]]) == i + 1
+            # Another version that is known is a good first line, which the second contradicts.
+            expected = 2 if edited == b'{"type":"record","version":2}' else i + 1
+            assert failing_line([*lines[:i], edited, *lines[i + 1 :]]) == expected
 
 
 def test_a_drop_fails_without_any_one_piece_of_its_evidence(machine):

@@ -13,7 +13,7 @@ from tests.simulation.world import GRACE
 from tests.table.games import chain, game_with_a_cheat, kind_due, short, steps_of
 
 CLASSIC = short("classic", 1)
-RACE = short("classic", 1, opener="race", hand_size=9, table_cards=0, decks=2)
+RACE = short("classic", 1, opener="race", hand_size=7, table_cards=0, decks=2)
 
 
 def throwing(throw):
