@@ -93,10 +93,6 @@ class Deck:
         deck.newly_opened = []
         return deck
 
-    @property
-    def stayers(self) -> tuple[int, ...]:
-        return self.remaining
-
     def send(self, slots: Iterable[int], to: int) -> None:
         """Route slots to a peer, or to EVERYBODY, after any journey that they are already on."""
         for slot in slots:

@@ -40,12 +40,6 @@ class HangUp(NamedTuple):
     misbehaved: bool = False
 
 
-class Compute(NamedTuple):
-    """Slow arithmetic, to run in another thread. Call `Table.computed` when it is done."""
-
-    job: Callable[[], object]
-
-
 @dataclass(frozen=True, eq=False)
 class Later(Generic[_Result]):
     """Slow work. Run `job`, and then call `then` with its result and the time.
@@ -107,7 +101,6 @@ Effect: TypeAlias = (
     Send
     | Save
     | HangUp
-    | Compute
     | Later[Any]
     | Advanced
     | Suspected

@@ -13,6 +13,7 @@ from shithead_lan.table.replica.proof_queue import ProofQueue
 from shithead_lan.table.replica.replica import Replica
 from shithead_lan.table.replica.writer import Secrets
 from shithead_lan.table.wire import codec
+from shithead_lan.table.wire.messages import Entry
 
 _LONGEST_JOB_SECONDS = 0.01
 
@@ -96,8 +97,9 @@ class Machine:
         self.peer = None
 
     def receive(self, link, message):
-        self.queue.receive(link, message, self.world.now)
-        self.act()
+        is_news = self.queue.receive(link, message, self.world.now)
+        if is_news or self.effects or not isinstance(message, Entry):  # Most entries are copies.
+            self.act()
 
     def tick(self):
         peer = self.peer

@@ -12,7 +12,7 @@ from shithead_lan.game.rules.compare import newer_than
 from shithead_lan.store.rules_files import PRESETS, preset
 from shithead_lan.table.wire import codec
 from tests.simulation import cheats, false_claims, late_cheats
-from tests.simulation.world import GRACE, World
+from tests.simulation.world import GRACE, World, share_checks
 from tests.support import toy_group
 from tests.support.random_rules import random_rules
 
@@ -22,6 +22,8 @@ def simulate(seed):
     with pytest.MonkeyPatch.context() as monkeypatch:
         toy_group.install(monkeypatch, random.Random(seed))
         toy_group.install_signatures(monkeypatch)
+        if seed % 7:  # In the rest, each peer works every state out for itself.
+            share_checks(monkeypatch)
         monkeypatch.setattr(limits, "BOTS_PATIENCE_SECONDS", 4 * GRACE)
         rng = random.Random(f"scenario {seed}")
         is_mild = rng.random() < 0.2

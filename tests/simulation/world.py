@@ -4,6 +4,7 @@ import random
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
+from shithead_lan.table.log.state import LogState
 from shithead_lan.table.wire.codec import Signer
 from shithead_lan.table.wire.messages import Member, SeatOffer, Settings, Start
 from tests.simulation.invariants import Invariants
@@ -205,3 +206,19 @@ class World(Timeline):
 
 def real_signer(secret):
     return Signer(Ed25519PrivateKey.from_private_bytes(secret))
+
+
+def share_checks(monkeypatch):
+    """Until the monkeypatch is undone, a valid entry is checked by only the first peer to get it.
+
+    A state never changes and does not know its reader, so the others can be given the same one.
+    """
+    after = LogState.after
+    states = {}
+
+    def checked_once(state, entry, head):
+        if head not in states:
+            states[head] = after(state, entry, head)
+        return states[head]
+
+    monkeypatch.setattr(LogState, "after", checked_once)

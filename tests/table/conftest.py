@@ -5,7 +5,7 @@ import pytest
 
 from shithead_lan.deal import group
 from shithead_lan.table.wire import codec
-from tests.simulation.world import World
+from tests.simulation.world import World, share_checks
 from tests.support import toy_group
 
 # Real arithmetic, remembered: several peers in one process check the same proofs.
@@ -26,6 +26,7 @@ def real_world(monkeypatch):
     monkeypatch.setattr(group, "multiply", _multiply)
     monkeypatch.setattr(group, "add", _add)
     monkeypatch.setattr(group, "random_scalar", lambda: rng.randrange(1, group.ORDER))
+    share_checks(monkeypatch)
     return functools.partial(_world, rng)
 
 
@@ -34,6 +35,7 @@ def toy_world(monkeypatch):
     """Makes Worlds with real signatures, whose proofs run on a fast stand-in for the group."""
     rng = random.Random(0)
     toy_group.install(monkeypatch, rng)
+    share_checks(monkeypatch)
     return functools.partial(_world, rng)
 
 

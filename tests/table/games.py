@@ -13,6 +13,17 @@ def short(name, stalemate_after=3, **changes):
     return msgspec.structs.replace(preset(name), **changes)
 
 
+_played = {}
+
+
+def played_once(toy_world, seed, rules, seats):
+    """An undisturbed game, for the many tests that compare their own with it."""
+    key = (seed, msgspec.json.encode(rules), tuple(seats))
+    if key not in _played:
+        _played[key] = toy_world(seed, rules, seats).run()
+    return _played[key]
+
+
 def chain(machine):
     """Every node of a machine's log, the first entry included."""
     return list(machine.last_peer.head.lineage())[::-1]

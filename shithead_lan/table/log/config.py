@@ -27,7 +27,6 @@ class GameConfig:
         self.check_signature(start)
         check_table(start.settings, start.peers)
         self.start = start
-        self.protocol = start.protocol
         self.id = codec.digest(start)
         self.keys = tuple(peer.key for peer in start.peers)
         self.peers = frozenset(range(len(start.peers)))

@@ -32,7 +32,8 @@ def replay_of(log: Log, head: Node) -> Replay:
             faces = {card: face for card, face in faces.items() if card not in lost}
     frames = frames or [Frame(head.state.game.position, ())]
     names = tuple(player.name for player in log.config.players)
-    return Replay(log.config.rules, names, tuple(reversed(frames)))
+    earlier_moves = log.config.referee.earlier_moves
+    return Replay(log.config.rules, names, tuple(reversed(frames)), earlier_moves=earlier_moves)
 
 
 def _open_faces(state: LogState) -> dict[Card, Card]:

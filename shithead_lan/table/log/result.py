@@ -5,7 +5,7 @@ from shithead_lan.table.log.node import Node
 from shithead_lan.table.log.outcome import Audit, Player, Result
 from shithead_lan.table.log.state import LogState
 
-__all__ = ["Player", "Result", "has_majority", "result_of"]
+__all__ = ["Player", "Result", "result_of"]
 
 
 def result_of(log: Log, head: Node) -> Result:
@@ -31,10 +31,6 @@ def result_of(log: Log, head: Node) -> Result:
         audit="failed" if findings else _audit_without_cheats(state),
         head=head.hash,
     )
-
-
-def has_majority(state: LogState) -> bool:
-    return state.has_majority
 
 
 def _audit_without_cheats(state: LogState) -> Audit:

@@ -78,14 +78,6 @@ class FailureDetector:
         return self._config.peers - self.gone
 
     @property
-    def stayers(self) -> frozenset[int]:
-        return self.remaining
-
-    @property
-    def pulse(self) -> float:
-        return self.heartbeat_seconds
-
-    @property
     def people(self) -> frozenset[int]:
         """The remaining peers that have a person in a seat."""
         seats = zip(self._config.peer_of, self._config.seats, strict=True)

@@ -89,10 +89,6 @@ class Replica(Follower):
         return self._throw_by if is_asked and not is_too_late else None
 
     @property
-    def fate(self) -> str | None:
-        return self.end_reason
-
-    @property
     def _may_write(self) -> bool:
         return not self.is_frozen and (self._caught_up or self.detector.remaining == {self.me})
 

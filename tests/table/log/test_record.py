@@ -14,7 +14,7 @@ from shithead_lan.table.log.result import result_of
 from shithead_lan.table.wire import codec
 from shithead_lan.table.wire.messages import Freeze, Goodbye
 from tests.simulation import cheats
-from tests.simulation.world import World
+from tests.simulation.world import World, share_checks
 from tests.support import toy_group
 from tests.table.games import record_of, short
 
@@ -38,6 +38,7 @@ JSON = st.recursive(
 def machine(monkeypatch):
     """A peer after a game with a goodbye and a cheat. Signatures are real; the group is not."""
     toy_group.install(monkeypatch, random.Random(0))
+    share_checks(monkeypatch)
     world = World(3, short("classic", 1, powers={}), [1] * 4, kinds={1: cheats.ForgesACard})
     world.at_entry(14, lambda _: world.after(0, world.goodbye, world.players[3]))
     return world.run().players[0]

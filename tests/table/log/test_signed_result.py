@@ -13,7 +13,7 @@ from shithead_lan.table.wire.codec import InvalidMessage
 from shithead_lan.table.wire.messages import Goodbye
 from tests.simulation import cheats, late_cheats
 from tests.support.scripted_log import ScriptedLog
-from tests.table.games import kind_due, short
+from tests.table.games import kind_due, played_once, short
 
 RULES = short("classic", 1)
 
@@ -67,7 +67,7 @@ def test_a_cheat_is_the_signed_loser_and_is_not_excused(toy_world):
     "kind", [cheats.SignsAnotherOutcome, cheats.SignsNoOutcome, late_cheats.ShowsTwice]
 )
 def test_spoiling_a_show_does_not_keep_the_game_from_counting(toy_world, kind):
-    fair = signed_at(toy_world(1, RULES, [1] * 3).run().players[1])
+    fair = signed_at(played_once(toy_world, 1, RULES, [1] * 3).players[1])
     world = toy_world(1, RULES, [1] * 3, kinds={0: kind}).run()
     signed = signed_at(world.players[1])
     assert world.players[1].result.cheated == (0,)

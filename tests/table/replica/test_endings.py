@@ -4,7 +4,7 @@ import pytest
 
 from shithead_lan.table.wire import steps
 from tests.simulation import cheats, late_cheats
-from tests.table.games import chain, kind_due, short, steps_of
+from tests.table.games import chain, kind_due, played_once, short, steps_of
 
 RULES = short("classic", 2)
 SEED = 1
@@ -18,7 +18,7 @@ def outcomes(world):
 @pytest.mark.parametrize("accomplices", [(), (1,), (1, 2)], ids=len)
 @pytest.mark.parametrize("kind", late_cheats.ALONE)
 def test_cheating_after_the_last_move_rescues_no_loser(toy_world, kind, accomplices):
-    fair = toy_world(SEED, RULES, [1] * 5).run()
+    fair = played_once(toy_world, SEED, RULES, [1] * 5)
     kinds = {4: kind} | dict.fromkeys(accomplices, ACCOMPLICE)
     world = toy_world(SEED, RULES, [1] * 5, kinds=kinds).run()
     assert world.players[4].has_cheated

@@ -11,12 +11,12 @@ from shithead_lan.table.wire import steps
 from shithead_lan.table.wire.messages import Goodbye, Heartbeat
 from tests.simulation.machine import Machine
 from tests.simulation.world import GRACE
-from tests.table.games import chain, kind_due, short, steps_of
+from tests.table.games import chain, kind_due, played_once, short, steps_of
 
 # With these rules and this seed the game is short, and has a passed hand and a flip in it.
 RULES = short("chaos", 1, chance=True, powers={"3": ("pass_hands",), "4": ("pass_hands",)})
-SEED = 10
-ENTRIES = 37
+SEED = 134
+ENTRIES = 35
 
 
 def results(world):
@@ -65,7 +65,7 @@ def crash_at(world, entry, back_after):
 
 @pytest.mark.parametrize("entry", range(1, ENTRIES))
 def test_a_peer_that_crashes_at_any_entry_comes_back_to_the_same_game(toy_world, entry):
-    undisturbed = toy_world(SEED, RULES, [1, 1, 1]).run()
+    undisturbed = played_once(toy_world, SEED, RULES, [1, 1, 1])
     world = crash_at(toy_world(SEED, RULES, [1, 1, 1]), entry, back_after=1)
     assert sum(machine.restarts for machine in world.players) == 1
     assert results(world) == results(undisturbed)
@@ -82,7 +82,7 @@ def test_the_others_finish_without_a_peer_that_crashes_at_any_entry(toy_world, e
     assert sorted(first.ranking) == [0, 1, 2] or (entry <= 3 and first.ending == "void")
 
 
-def test_stayers_keep_their_hands_and_the_unseen_cards_are_dealt_again(real_world):
+def test_the_others_keep_their_hands_and_the_unseen_cards_are_dealt_again(real_world):
     world = real_world(SEED, short("classic"), [1, 1, 1])
     world.when(
         lambda node: node.depth > 25 and kind_due(node) == "move",
@@ -140,9 +140,9 @@ def test_two_peers_that_cannot_reach_each_other_play_through_a_third(toy_world):
     assert [result.audit for result in results(world.run())] == ["clean"] * 3
 
 
-def split(world, side, seconds=None):
+def split(world, side, seconds=None, split_at=20):
     pairs = [(a, b) for a in world.players[:side] for b in world.players[side:]]
-    world.at_entry(20, lambda _: world.network.block(pairs, seconds))
+    world.at_entry(split_at, lambda _: world.network.block(pairs, seconds))
 
 
 def test_two_halves_each_finish_and_neither_gives_the_title(toy_world):
@@ -169,7 +169,7 @@ def test_bots_in_a_minority_give_up_after_three_grace_times(toy_world):
 
 def test_a_person_in_a_minority_can_go_on_but_wins_no_title(toy_world):
     world = toy_world(SEED, RULES, [1, 1, 1], people=[0])
-    split(world, 1)
+    split(world, 1, split_at=12)
     result = world.run().players[0].result
     assert (result.ending, result.ranking[0], result.it) == ("walkover", 0, None)
 
