@@ -98,13 +98,13 @@ class GameManager:
         return GameStatus(
             id=game.config.id if game else wanted,
             peers=self.keys,
-            stayers=tuple(self.keys[peer] for peer in game.detector.remaining) if game else (),
+            remaining=tuple(self.keys[peer] for peer in game.detector.remaining) if game else (),
             is_playing=self.phase is GamePhase.PLAYING,
             begun=game.config.start.number if game else self._begun,
             finished=last.config.start.number if last else 0,
             finishers=tuple(last.config.keys[peer] for peer in finishers) if last else (),
             used_nonces=last.config.start.nonces if last else (),
-            is_owed=bool(last and not last.is_settled and now - self._ended_at < last.config.grace),
+            is_still_needed=self._is_still_needed(now),
         )
 
     def receive(self, link: str, message: Start | GameMessage, now: float) -> bool:
@@ -171,6 +171,11 @@ class GameManager:
             game.leave()
         if self.current:
             self._end(self.current, "left", now)
+
+    def _is_still_needed(self, now: float) -> bool:
+        """Whether somebody may yet need the end of the last game from this peer."""
+        last = self.previous
+        return last is not None and not last.is_settled and now - self._ended_at < last.config.grace
 
     def _pass_on(self, is_a_peer: bool, effect: Effect) -> None:
         """Of spectators, only the host relays the game: it may be the one link between peers."""

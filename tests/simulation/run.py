@@ -1,4 +1,4 @@
-"""Run a simulator for as many seeds as you like: python -m tests.simulation.run 10000"""
+"""Run the game simulator for as many seeds as you like: python -m tests.simulation.run 10000"""
 
 import argparse
 import os
@@ -9,15 +9,6 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 from tests.simulation import scenario
-from tests.simulation.evening import scenario as evenings
-
-_TOLD = {
-    "a new host": "the host now",
-    "a merge": "together again",
-    "a host voted out": "voted for a new host. ",
-    "a drop": "goes on without",
-    "a game that did not start": "Not everybody accepted",
-}
 
 
 def outcome(what_happened, seed):
@@ -27,15 +18,6 @@ def outcome(what_happened, seed):
         where = traceback.extract_tb(error.__traceback__)[-1]
         print(f"seed {seed}: {error!r} at {where.filename}:{where.lineno}", flush=True)
         return ["FAILED"]
-
-
-def in_an_evening(seed):
-    evening = evenings.simulate(seed)
-    computers = evening.lan.computers
-    seen = {label for label, words in _TOLD.items() if any(c.was_told(words) for c in computers)}
-    lines = [line for computer in computers for line in computer.score_lines]
-    seen.update("an unconfirmed result" for line in lines if not line.confirmed)
-    return [f"a {evening.kind} evening", *seen, *["games"] * len({g.result.id for g in lines})]
 
 
 def in_a_game(seed):
@@ -70,12 +52,11 @@ def in_a_game(seed):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("seeds", type=int)
-    parser.add_argument("--evenings", action="store_true", help="whole evenings, not single games")
     parser.add_argument("--first", type=int, default=0)
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     arguments = parser.parse_args()
     seeds = range(arguments.first, arguments.first + arguments.seeds)
-    run = partial(outcome, in_an_evening if arguments.evenings else in_a_game)
+    run = partial(outcome, in_a_game)
     with ProcessPoolExecutor(arguments.jobs) as pool:
         seen = Counter(label for labels in pool.map(run, seeds, chunksize=10) for label in labels)
     for label, games in sorted(seen.items()):

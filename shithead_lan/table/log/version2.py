@@ -20,12 +20,14 @@ from shithead_lan.text import listed
 class Version2Config(GameConfig):
     """The referee has fewer moves and rules, and chance alone chooses the dealer."""
 
-    def _make_referee(self) -> Referee:
-        version = self.start.protocol
-        newer = newer_than(self.rules, version)
+    def __init__(self, start: Start) -> None:
+        super().__init__(start)
+        newer = newer_than(self.rules, start.protocol)
+        newer += [key for key in ("evening", "match") if getattr(start, key)]
         if newer:
-            why = f"These rules use {listed(newer)}, which version {version} does not have."
-            raise InvalidMessage(why)
+            raise InvalidMessage(f"it has {listed(newer)}, which version {start.protocol} does not")
+
+    def _make_referee(self) -> Referee:
         # A record may convict a cheat of a move that has since become legal.
         return Referee(self.rules, earlier_moves=True)
 
