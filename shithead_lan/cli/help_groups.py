@@ -5,8 +5,8 @@ from typing import Any
 from typer.core import TyperGroup
 
 GROUPS = {
-    "To play": ("play", "host", "join", "resume", "rules"),
-    "To look back": ("scores", "review", "replay", "verify"),
+    "To play": ("play", "host", "join", "again", "resume", "rules"),
+    "To look back": ("scores", "tables", "review", "replay", "verify"),
     "When friends cannot find you": ("list", "doctor"),
     "To write and rate bots": ("bot", "arena", "contest", "step"),
 }

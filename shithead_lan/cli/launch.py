@@ -14,6 +14,7 @@ from shithead_lan.net.transport.handshake import CodeNeeded
 from shithead_lan.session.config import JoinMode, ResumeMode, SessionConfig
 from shithead_lan.session.model.snapshot import Notice
 from shithead_lan.session.runner import run_session
+from shithead_lan.store.known_tables import known_table_ids
 
 
 def launch_session(config: SessionConfig, output_mode: OutputMode) -> None:
@@ -52,7 +53,7 @@ def _is_full_screen(config: SessionConfig, output_mode: OutputMode) -> bool:
 async def _find_table(wanted: str | None, interface: str | None) -> tuple[str, bool]:
     """The table's address, and whether it is private."""
     say_once = cache(partial(print, flush=True))
-    endpoints = await find_endpoints(wanted, interface, say_once)
+    endpoints = await find_endpoints(wanted, interface, say_once, known_table_ids())
     return str(endpoints[0]), await asks_for_code(endpoints, interface)
 
 
@@ -79,11 +80,13 @@ def _run(config: SessionConfig, output_mode: OutputMode) -> None:
 
 
 def _ask_which(several: SeveralTables) -> str:
+    known = known_table_ids()
     print("There are several tables:")
     for number, table in enumerate(several.tables, 1):
-        print(f"  {number}. {table.in_words()}")
+        note = " (you have played here)" if table.summary.table in known else ""
+        print(f"  {number}. {table.in_words()}{note}")
     while True:
-        number = typer.prompt("Which one", type=int)
+        number = typer.prompt("Which one", type=int, default=1)
         if 1 <= number <= len(several.tables):
             endpoint = several.tables[number - 1].endpoints[0]
             return str(endpoint)

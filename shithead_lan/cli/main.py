@@ -10,7 +10,19 @@ from pathlib import Path
 import typer
 
 from shithead_lan.cli.arguments import expand_home_in_paths
-from shithead_lan.cli.commands import arena, bot, network, play, records, review, rules, start
+from shithead_lan.cli.commands import (
+    arena,
+    bot,
+    contest,
+    network,
+    play,
+    records,
+    review,
+    rules,
+    scores,
+    start,
+    tables,
+)
 from shithead_lan.cli.help_groups import GroupedCommands
 from shithead_lan.errors import Failure
 from shithead_lan.text import quoted
@@ -33,17 +45,19 @@ app.callback(invoke_without_command=True)(start.start)
 app.command()(play.play)
 app.command()(play.host)
 app.command()(play.join)
+app.command()(play.again)
 app.command()(play.resume)
 app.command("list")(network.list_tables)
 app.command()(network.doctor)
 app.command()(rules.rules)
-app.command()(records.scores)
+app.command()(scores.scores)
+app.command()(tables.tables)
 app.command()(records.replay)
 app.command()(review.review)
 app.command()(records.verify)
 app.add_typer(bot.bot, name="bot")
 app.command()(arena.arena)
-app.command()(arena.contest)
+app.command()(contest.contest)
 app.command()(rules.step)
 expand_home_in_paths(app)
 

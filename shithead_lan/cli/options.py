@@ -63,7 +63,8 @@ def chosen_rules(
 
 
 Name = Annotated[
-    str | None, typer.Option("--name", metavar="NAME", help="Default: the name last used.")
+    str | None,
+    typer.Option("--name", metavar="NAME", help="Default: the name last used, or that of --bot."),
 ]
 Bot = Annotated[
     str | None,
@@ -71,7 +72,7 @@ Bot = Annotated[
         "--bot",
         metavar="BOT",
         callback=_checked_bot,
-        help="A bot plays my seat: a built-in's name, a file, a folder or a command.",
+        help="A bot plays my seat: a built-in such as greedy, a file, a folder or a command.",
     ),
 ]
 AddedBots = Annotated[
@@ -116,6 +117,16 @@ Games = Annotated[
 TurnSeconds = Annotated[
     float | None,
     typer.Option("--turn-seconds", metavar="S", help="After this, a move is made for a person."),
+]
+KnownTable = Annotated[
+    str | None,
+    typer.Argument(metavar="[TABLE]", help="Its name, or its number in `shithead-lan tables`."),
+]
+Players = Annotated[
+    int | None,
+    typer.Option(
+        "--players", metavar="N", min=2, max=8, help="Seat N, and start as soon as they are here."
+    ),
 ]
 Watch = Annotated[bool, typer.Option("--watch", help="Take no seat.")]
 Code = Annotated[

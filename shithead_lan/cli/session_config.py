@@ -13,10 +13,12 @@ from shithead_lan import limits
 from shithead_lan.cli.options import CODE_VARIABLE, chosen_rules
 from shithead_lan.errors import BadUsage, Failure
 from shithead_lan.game.cards import MOST_SEATS
+from shithead_lan.game.rules.decks import check_deal
 from shithead_lan.game.rules.model import Rules
 from shithead_lan.session.config import HostMode, JoinMode, Mode, ResumeMode, SessionConfig
 from shithead_lan.session.core.lobby_commands import milliseconds
 from shithead_lan.store.journal import Network
+from shithead_lan.store.known_tables import KnownTable
 from shithead_lan.store.profile import last_name, remember_name
 from shithead_lan.store.tables import SavedTable, resumable
 from shithead_lan.table.wire.messages import Settings
@@ -69,10 +71,37 @@ def to_play(seats: SeatOptions, options: TableOptions, *, scripted: bool = False
 
 def to_host(seats: SeatOptions, options: TableOptions, network: NetworkOptions) -> SessionConfig:
     config = _config(JoinMode(), seats, network)
-    own = seats.count_here()
-    if options.players and own > options.players:
-        raise BadUsage(f"You bring {own} seats, but --players is {options.players}. Raise it.")
+    _check_room(seats, options.players)
     return replace(config, goal=_opening(config, options))
+
+
+def to_host_again(
+    seats: SeatOptions,
+    known: KnownTable,
+    network: NetworkOptions,
+    *,
+    players: int | None = None,
+    games: int | None = None,
+) -> SessionConfig:
+    """A private table stays private, with its old code unless another is given."""
+    config = _config(JoinMode(), seats, network)
+    _check_room(seats, players)
+    if players:
+        check_deal(known.settings.rules, players)
+    games = games or _games_unless_asked(config, known.match_length)
+    goal = HostMode(known.settings, players, games, known=known)
+    return replace(config, goal=goal, code=config.code or known.code)
+
+
+def _check_room(seats: SeatOptions, players: int | None) -> None:
+    own = seats.count_here()
+    if players and own > players:
+        raise BadUsage(f"You bring {own} seats, but --players is {players}. Raise it.")
+
+
+def _games_unless_asked(config: SessionConfig, match_length: int | None = None) -> int | None:
+    """A host with no person cannot be asked whether to go on, so it plays one game or match."""
+    return None if config.attended else match_length or 1
 
 
 def to_join(seats: SeatOptions, table: str | None, network: NetworkOptions) -> SessionConfig:
@@ -135,6 +164,7 @@ def _config(goal: Mode, seats: SeatOptions, network: NetworkOptions) -> SessionC
         goal,
         name,
         bot=seats.bot,
+        named_after_bot=seats.bot is not None and seats.name is None,
         added_bots=tuple(seats.added_bots),
         watch=seats.watch,
         attended=is_terminal(sys.stdin) if seats.watch else seats.bot is None,
@@ -156,7 +186,7 @@ def _opening(config: SessionConfig, options: TableOptions) -> HostMode:
         grace_ms=milliseconds("--grace-seconds", options.grace_seconds),
         turn_ms=None if turn is None else milliseconds("--turn-seconds", turn),
     )
-    games = options.games or (None if config.attended else 1)
+    games = options.games or _games_unless_asked(config)
     return HostMode(settings, options.players, games)
 
 

@@ -15,9 +15,8 @@ from tests.support import cli
 home = cli.home
 run = cli.run
 
-COMMANDS = (
-    "play host join resume list doctor rules scores replay verify review step bot arena contest"
-)
+COMMANDS = """play host join again resume list doctor rules scores tables replay verify review step
+bot arena contest"""
 
 
 def test_with_no_terminal_and_no_command_it_lists_the_commands(run):

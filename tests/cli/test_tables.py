@@ -1,15 +1,17 @@
 """What `play`, `host`, `join` and `resume` refuse before any table is opened."""
 
 import io
+import json
 import os
 import shlex
+import time
 
 import pytest
 
 from shithead_lan.cli import launch, session_config
 from shithead_lan.errors import Failure
 from tests.support import cli
-from tests.support.data_folder import change_first_line, fill
+from tests.support.data_folder import SAMPLES, change_first_line, fill
 
 home = cli.home
 run = cli.run
@@ -86,6 +88,67 @@ def test_only_a_person_starts_a_solo_game_by_hand(config_for, terminal, command,
 
 def test_a_piped_solo_game_is_dealt_unasked(config_for):
     assert config_for("play").goal.starts_at == 3
+
+
+@pytest.mark.parametrize(
+    ("command", "is_named"),
+    [("play --bot greedy", True), ("play --bot greedy --name Ann", False), ("play", False)],
+)
+def test_a_bot_gives_its_seat_a_name_unless_one_is_given(config_for, command, is_named):
+    assert config_for(command).named_after_bot == is_named
+
+
+@pytest.fixture
+def known(home):
+    """Three tables, of which the latest is private and the other two share a name."""
+    sample = json.loads((SAMPLES / "table-known-v1.jsonl").read_text())
+    (home / "known-tables").mkdir(parents=True)
+    for number, (name, code) in enumerate(
+        [("Thursday", "plum"), ("Home", None), ("Home", None)], 1
+    ):
+        sample["lobby"]["table"] = str(number) * 32
+        sample["lobby"]["settings"]["name"] = name
+        sample |= {"code": code, "time": int(time.time()) - (number - 1) * 7 * 24 * 3600}
+        (home / "known-tables" / f"{str(number) * 32}.jsonl").write_text(json.dumps(sample))
+
+
+def test_known_tables_are_listed_without_their_codes(run, known):
+    listed = run("tables").out.splitlines()
+    assert [line.split(" (")[0] for line in listed[:6:2]] == [" 1. Thursday", " 2. Home", " 3. Home"]
+    assert "(today, classic rules" in listed[0]
+    assert "private" in listed[0]
+    as_json = run("tables", "--json").out
+    assert [json.loads(line)["private"] for line in as_json.splitlines()] == [True, False, False]
+    assert "plum" not in as_json + "".join(listed) + run("tables", "1").out
+
+
+@pytest.mark.parametrize(
+    ("command", "number", "code"),
+    [
+        ("again", 1, "plum"),
+        ("again thurs --code pear", 1, "pear"),
+        ("again 3", 3, None),
+        ("again " + "2" * 32, 2, None),
+    ],
+)
+def test_a_known_table_opens_again_as_it_was(config_for, known, command, number, code):
+    config = config_for(command)
+    assert (config.goal.known.id, config.code) == (str(number) * 32, code)
+    assert config.goal.settings == config.goal.known.settings
+
+
+def test_a_name_that_two_tables_have_is_refused_until_one_is_forgotten(run, config_for, known):
+    ran = run("tables", "home", "--forget")
+    assert (ran.status, " 2. Home" in ran.err, "Thursday" in ran.err) == (2, True, False)
+    assert run("tables", "--forget").status == 2
+    assert run("tables", "2", "--forget").out == "Forgot Home.\n"
+    assert config_for("again home").goal.known.id == "3" * 32
+
+
+def test_with_no_known_table_the_next_step_is_named(run):
+    assert "shithead-lan host" in run("tables").out
+    ran = run("again", "--interface", "127.0.0.1")
+    assert (ran.status, "shithead-lan host" in ran.err) == (1, True)
 
 
 def test_discarding_a_game_removes_its_secrets(run, home):

@@ -1,10 +1,11 @@
-"""The commands that sit down at a table: `play`, `host`, `join` and `resume`."""
+"""The commands that sit down at a table: `play`, `host`, `join`, `again` and `resume`."""
 
 from typing import Annotated
 
 import typer
 
 from shithead_lan.cli import options as o
+from shithead_lan.cli.output import warn
 from shithead_lan.cli.output_mode import OutputMode
 from shithead_lan.limits import BOT_SECONDS, GRACE_SECONDS
 
@@ -40,10 +41,7 @@ def host(
     table: Annotated[
         str | None, typer.Option(metavar="NAME", help="The table's name. Default: from yours.")
     ] = None,
-    players: Annotated[
-        int | None,
-        typer.Option(metavar="N", min=2, max=8, help="Seat N, and start as soon as they are here."),
-    ] = None,
+    players: o.Players = None,
     add_bot: o.AddedBots = None,
     rules: o.Rules = "classic",
     settings: o.Settings = None,
@@ -104,6 +102,42 @@ def join(
         session_config.SeatOptions(name, bot, add_bot or (), watch, bot_seconds, bot_log),
         table,
         session_config.NetworkOptions(interface, listen_port, code),
+    )
+    launch.launch_session(config, OutputMode(plain, ascii_only, as_json))
+
+
+def again(
+    table: o.KnownTable = None,
+    name: o.Name = None,
+    players: o.Players = None,
+    add_bot: o.AddedBots = None,
+    games: o.Games = None,
+    code: o.Code = None,
+    watch: o.Watch = False,
+    bot: o.Bot = None,
+    bot_seconds: o.BotSeconds = BOT_SECONDS,
+    bot_log: o.BotLog = None,
+    port: o.Port = None,
+    interface: o.Interface = None,
+    log: o.Log = None,
+    plain: o.Plain = False,
+    ascii_only: o.Ascii = False,
+    as_json: o.Json = False,
+) -> None:
+    """Play another evening at your last table, or at another that you know.
+
+    It opens with its name, rules, timers and season. If a friend has opened it, you join them.
+    """
+    from shithead_lan.cli import launch, session_config
+    from shithead_lan.cli.known_tables import chosen_table
+    from shithead_lan.store.known_tables import known_tables
+
+    config = session_config.to_host_again(
+        session_config.SeatOptions(name, bot, add_bot or (), watch, bot_seconds, bot_log),
+        chosen_table(known_tables(warn), table),
+        session_config.NetworkOptions(interface, port, code),
+        players=players,
+        games=games,
     )
     launch.launch_session(config, OutputMode(plain, ascii_only, as_json))
 

@@ -1,4 +1,4 @@
-"""The commands for finished games: `scores`, `replay` and `verify`."""
+"""The commands for finished games: `replay` and `verify`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -9,19 +9,6 @@ from shithead_lan.cli import options as o
 from shithead_lan.cli.output import print_json, warn
 from shithead_lan.cli.output_mode import OutputMode
 from shithead_lan.errors import Failure
-
-
-def scores(as_json: o.Json = False) -> None:
-    """Who is "It", each player's results and streak, and who beats whom."""
-    from shithead_lan.cli.score_report import score_lines, standings
-    from shithead_lan.store.scores import read_scores
-
-    stored = read_scores(warn)
-    if as_json:
-        for standing in standings(stored):
-            print_json(standing)
-    else:
-        print("\n".join(score_lines(stored)))
 
 
 def verify(

@@ -52,10 +52,12 @@ JUMP = replace(
     mine("5H 5S", rules="riot", pile="5C 5D", position={"turn": 1}), jumps=(Jump(("5H", "5S")),)
 )
 PLAYERS = (
-    PlayerStanding("Ann", "id0", False, 0, 4, 2, 2, 0, 2, 0, (HeadToHead("Bo", "id1", 2, 0),)),
+    PlayerStanding(
+        "Ann", "id0", points=4, games=2, first=2, streak=2, versus=(HeadToHead("Bo", "id1", 2, 0),)
+    ),
     PlayerStanding("Bo", "id1", False, 1, 1, 2, 0, 1),
 )
-MATCH = Standings(PLAYERS, 2, 0, MatchScore(2, 2, 0, PLAYERS, ("id0",)))
+MATCH = Standings(PLAYERS, 2, 0, MatchScore(2, 2, players=PLAYERS, champions=("id0",)))
 
 ALERTS = {
     "Waiting for Bo and Cy to come back: 90 s left.": replace(QUIET, waiting=AWAY),
@@ -221,6 +223,21 @@ def test_the_end_of_a_match():
     assert said.endswith('Type "again" for a new match, or "quit".\n')
     standings, result = in_json(over)
     assert (result["type"], standings["match"]["champions"]) == ("result", ["id0"])
+
+
+def test_a_game_that_does_not_count_uses_up_no_place_in_a_match():
+    standings = replace(MATCH, match=MatchScore(3, 1, players=PLAYERS))
+    void = finished(GameSummary(), standings, ranking=(), ending="void", it=None)
+    assert "Game 2 of 3 is still to be played." in in_lines(void)
+    assert "still to be played" not in in_lines(finished(GameSummary(), standings))
+
+
+def test_a_match_that_cannot_go_on_and_a_season_are_told():
+    match = MatchScore(3, 1, missing=("Bo", "Cy"))
+    lobby = replace(LOBBY, standings=Standings(match=match, season=PLAYERS, evenings=2))
+    assert "The match cannot go on without Bo and Cy." in in_lines(lobby)
+    assert "Points this season, over 2 evenings: Ann 4, Bo 1." in in_lines(lobby)
+    assert in_lines(lobby, typed="scores").startswith("The season, over 2 evenings:\n  1st Ann")
 
 
 def test_a_loser_who_only_lost_the_connection():

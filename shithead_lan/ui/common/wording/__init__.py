@@ -2,5 +2,5 @@
 
 narrator, demand_text   what happened in a game, and what the pile asks for
 status_text             who is in a seat, what the lobby awaits, and the news
-table_text, result_text, replay_text, review_text   the words for each of those subjects
+the others              the words for the subject that each is named after
 """

@@ -51,16 +51,14 @@ def verdict(snapshot: Snapshot, result: Result) -> list[StyledText]:
     narrator = Narrator(snapshot.rules, [player.name for player in result.players], me)
     lines = list(_loser_lines(narrator, result, summary))
     if not summary.confirmed:
-        return [
-            StyledText("This result is unconfirmed.", "twist"),
-            StyledText(_UNCONFIRMED),
-            *lines,
-        ]
-    if result.ranking and result.ending != "walkover":
+        lines[:0] = [StyledText("This result is unconfirmed.", "twist"), StyledText(_UNCONFIRMED)]
+    elif result.ranking and result.ending != "walkover":
         first = narrator.who(result.ranking[0])
         lines.append(StyledText(f'{first} finished first: "magic fingers".', "good"))
-    if result.ending in _ENDINGS:
+    if summary.confirmed and result.ending in _ENDINGS:
         lines.append(StyledText(_ENDINGS[result.ending], "quiet"))
+    if match_progress(snapshot) and not _counts(snapshot, result):
+        lines.append(StyledText(f"{match_progress(snapshot)} is still to be played.", "quiet"))
     return lines
 
 
@@ -94,7 +92,10 @@ def fate(snapshot: Snapshot, result: Result, seat: int) -> str:
         return "cheated"
     if snapshot.summary and seat in snapshot.summary.disconnected:
         return "cut off"
-    return "left" if seat in result.departed else ""
+    if seat not in result.departed:
+        return ""
+    has_stayed = seat < len(snapshot.seats) and snapshot.seats[seat].presence != "gone"
+    return "gave up" if has_stayed else "left"
 
 
 def highlight_lines(
@@ -139,10 +140,15 @@ def champion_line(snapshot: Snapshot) -> str:
 def match_progress(snapshot: Snapshot) -> str:
     """`Game 2 of 3` for the game on show or about to start, or nothing if there is no match."""
     match = snapshot.standings.match
-    if match is None:
+    if match is None or match.missing:
         return ""
-    number = match.played if snapshot.result and match.played else match.played % match.length + 1
+    is_counted = bool(match.played and snapshot.result and _counts(snapshot, snapshot.result))
+    number = match.played if is_counted else match.played % match.length + 1
     return f"Game {number} of {match.length}"
+
+
+def _counts(snapshot: Snapshot, result: Result) -> bool:
+    return result.ending != "void" and (snapshot.summary is None or snapshot.summary.confirmed)
 
 
 def ranking(snapshot: Snapshot) -> Ranking:
@@ -159,9 +165,14 @@ def night_ranking(snapshot: Snapshot) -> Ranking:
     return Ranking(f"Tonight, after {counted(standings.games, 'game')}{aside}", standings.players)
 
 
+def season_ranking(snapshot: Snapshot) -> Ranking:
+    """It has no players on a table's first evening."""
+    standings = snapshot.standings
+    return Ranking(f"The season, over {counted(standings.evenings, 'evening')}", standings.season)
+
+
 def _match_title(match: MatchScore) -> str:
-    aside = f", {match.uncounted} not counted here" if match.uncounted else ""
-    return f"The match, after {match.played} of {counted(match.length, 'game')}{aside}"
+    return f"The match, after {match.played} of {counted(match.length, 'game')}"
 
 
 def streak_text(player: PlayerStanding) -> str:
@@ -194,7 +205,7 @@ def ranking_lines(ranked: Ranking) -> Iterator[str]:
             counted(player.points, "point"),
             f"played {player.games}, won {player.first}, lost {player.last}",
             streak_text(player),
-            f"{player.unconfirmed} unconfirmed" if player.unconfirmed else "",
+            "left" if player.gone else "",
         )
         if player.games:
             yield f"  {ordinal(player.place)} {player.name}: {'; '.join(filter(None, facts))}"
@@ -203,11 +214,11 @@ def ranking_lines(ranked: Ranking) -> Iterator[str]:
 
 
 def standings_lines(snapshot: Snapshot) -> list[str]:
-    """The match and the whole night, in full."""
-    if not snapshot.standings.players:
+    """The match, the whole night and the season, in full."""
+    rankings = dict.fromkeys([ranking(snapshot), night_ranking(snapshot), season_ranking(snapshot)])
+    lines = [line for ranked in rankings if ranked.players for line in ranking_lines(ranked)]
+    if not lines:
         return ["No game has been finished at this table yet."]
-    rankings = dict.fromkeys([ranking(snapshot), night_ranking(snapshot)])
-    lines = [line for ranked in rankings for line in ranking_lines(ranked)]
     return [*lines, POINTS, *filter(None, [head_to_head_line(snapshot), champion_line(snapshot)])]
 
 

@@ -83,7 +83,10 @@ def table_settings(snapshot: Snapshot) -> list[str]:
     """What the host has set besides the rules, a sentence each."""
     settings = []
     match = snapshot.standings.match
-    if match:
+    if match and match.missing:
+        settings.append(f"The match cannot go on without {listed(match.missing)}.")
+        settings.append("The host can begin another.")
+    elif match:
         is_between = match.played and between_games(snapshot)
         next_up = f"; next is {next_game_name(snapshot)}" if is_between else ""
         settings.append(f"A match of {counted(match.length, 'game')}{next_up}. {POINTS}")
@@ -173,7 +176,7 @@ def lobby_status(snapshot: Snapshot) -> str:
 def next_game_name(snapshot: Snapshot) -> str:
     """What somebody who plays again is asking for."""
     match = snapshot.standings.match
-    if match is None:
+    if match is None or match.missing:
         return "a rematch"
     goes_on = match.played < match.length
     return f"game {match.played + 1} of {match.length}" if goes_on else "a new match"
