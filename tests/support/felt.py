@@ -14,12 +14,11 @@ from shithead_lan.game.rules.decks import deck_for
 from shithead_lan.game.view import view_of
 from shithead_lan.session.model.snapshot import Happened
 from shithead_lan.session.model.standings import GameSummary
-from shithead_lan.session.scoring.standings import standings_of
-from shithead_lan.store.scores import ScoreLine
 from shithead_lan.ui.tui.canvas import Canvas
 from shithead_lan.ui.tui.screens.game import paint_game
 from shithead_lan.ui.tui.state.view_state import ViewState
 from shithead_lan.ui.tui.theme import OUTLINE
+from tests.support.results import standings_after
 from tests.support.sample_snapshots import ended
 from tests.support.snapshots import seat, snapshot_at
 
@@ -101,7 +100,7 @@ def after_games(snapshot, *rankings, match=None, result=(), **summary):
         ends[-1],
         result=replace(ends[-1].result, **dict(result)),
         summary=GameSummary(**summary),
-        standings=standings_of([ScoreLine(2, end.result) for end in ends], len(ends), match),
+        standings=standings_after([end.result for end in ends], match),
     )
 
 

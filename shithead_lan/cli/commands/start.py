@@ -81,13 +81,15 @@ def _as_offered(found: "FoundTable") -> "OpenTable":
         table.rules,
         listed(table.players) or counted(table.seats, "player"),
     ]
+    if found.version_advice:
+        notes.insert(0, "another version")
     about = " · ".join(filter(None, notes))
     return OpenTable(table.id, table.name, about, table.address, table.private)
 
 
 def _config_for(choice: "Choice", interface: str | None) -> "SessionConfig":
     from shithead_lan.cli import session_config
-    from shithead_lan.ui.tui.state.choice import Host, Join, PlayBots
+    from shithead_lan.ui.tui.state.choice import Host, Join, OpenAgain, PlayBots
 
     match choice:
         case PlayBots(name, bots, rules):
@@ -105,4 +107,7 @@ def _config_for(choice: "Choice", interface: str | None) -> "SessionConfig":
             return session_config.to_join(
                 session_config.SeatOptions(name, watch=watch), table, network
             )
+        case OpenAgain(name, known):
+            network = session_config.NetworkOptions(interface)
+            return session_config.to_host_again(session_config.SeatOptions(name), known, network)
     return session_config.to_resume(session_config.SeatOptions(None), interface)

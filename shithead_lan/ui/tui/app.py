@@ -135,6 +135,11 @@ class TableApp(TerminalApp, inherit_bindings=False):
                 screen.redraw()
                 return
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """A screen that `undoes` keeps Ctrl-Z for itself, and for the dialogs over it."""
+        is_undo = any(getattr(screen, "undoes", False) for screen in self.screen_stack)
+        return not (action == "stop_job" and is_undo)
+
     async def action_interrupt(self) -> None:
         await self.run_action("interrupt", self.first)
 
@@ -171,10 +176,8 @@ class TableApp(TerminalApp, inherit_bindings=False):
     async def _press(self, event: events.Key) -> None:
         await self._screen_is_ready()
         key = _binding_name(event)
-        # A screen that `undoes` keeps Ctrl-Z for itself, and for the dialogs over it.
-        is_undo = key == "ctrl+z" and any(getattr(s, "undoes", False) for s in self.screen_stack)
         for binding in Binding.make_bindings(self.BINDINGS):
-            if key == binding.key and not is_undo:
+            if key == binding.key and self.check_action(binding.action, ()):
                 await self.run_action(binding.action)
                 return None
         # Not `event.is_printable`, which leaves out the joiners and wide spaces of input methods.

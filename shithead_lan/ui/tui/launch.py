@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from shithead_lan.ui.tui.screens.session.screen import SessionScreen
 
 
-def run_full_screen(run_session: RunSession, display: DisplayOptions, _: object = None) -> None:
+def run_full_screen(run_session: RunSession, display: DisplayOptions) -> None:
     from shithead_lan.ui.tui.screens.session.screen import SessionScreen
 
     _run_session(SessionScreen(run_session), display)
@@ -33,7 +33,7 @@ def run_from_start(run_session: RunSession, display: DisplayOptions) -> list[str
     try:
         _run_session(screen, display)
     except Failure as failure:
-        if failure is screen.handle.complaint and not screen.quits:
+        if failure is screen.handle.failure and not screen.quits:
             return []
         if screen.quits or isinstance(failure, Stopped):
             raise
@@ -41,7 +41,7 @@ def run_from_start(run_session: RunSession, display: DisplayOptions) -> list[str
     return None if screen.quits else screen.why_it_closed()
 
 
-def replay_full_screen(replay: "Replay", display: DisplayOptions, _: object = None) -> None:
+def replay_full_screen(replay: "Replay", display: DisplayOptions) -> None:
     from shithead_lan.ui.tui.screens.replay import ReplayScreen
 
     screen = ReplayScreen(replay)

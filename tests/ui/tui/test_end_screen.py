@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from shithead_lan.game.moves import Blind
 from shithead_lan.session.model.snapshot import Said
 from shithead_lan.session.model.standings import Highlight, PlayerStanding, Standings
-from shithead_lan.session.scoring.standings import MatchPlan
 from shithead_lan.ui.tui.theme import FELT
 from tests.support.felt import Film, after_games, before_and_after
 from tests.support.sample_snapshots import WAITING, ended, moved, with_seat_info
@@ -20,7 +19,7 @@ LOSER = seat("4H", "", "JS 8D")
 BEFORE, LAST = before_and_after(LOSER, seat("", "", "KC"), moves=[Blind(0)], pile="5C", turn=1)
 OVER = replace(after_games(LAST, (1, 0), cards_left=(LOSER, seat())), news=())
 HIGHLIGHTS = tuple(Highlight(kind, 1, 3, 17) for kind in ("comeback", "biggest_burn", "blind_run"))
-MATCH = MatchPlan(length=2, first_game=1)
+MATCH = 2
 CROWN = "█▄ ▄█▄ ▄█"
 
 

@@ -151,7 +151,7 @@ async def test_nothing_hides_a_new_deal(keys):
 async def test_a_deal_loses_neither_a_draft_of_the_rules_nor_a_line_of_chat():
     session = FakeSession(GUEST)
     async with full_screen_of(session) as screen:
-        await screen.press("e", "e", "space")
+        await screen.press("e", "e", "3", "enter", "escape")
         await screen.show(session, CHANGED)
         await screen.until(lambda: "The host has changed the rules" in screen.lines[0])
         for snapshot in (SHUFFLING, GUEST):

@@ -55,7 +55,7 @@ async def test_it_opens_on_the_costliest_move_and_points_at_the_better_card(asci
         assert "Move 2: you chose" in screen.text
         await screen.press("s", "2")
         await screen.until(lambda: "Bo" in screen.lines[0] and "Move 1:" in screen.text)
-        assert "Bo's chance" in screen.text
+        assert "Bo chose" in screen.text
         assert not re.search(r"(?i)\byour?\b", screen.text)
 
 

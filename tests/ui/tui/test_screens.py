@@ -82,7 +82,7 @@ async def test_enter_alone_plays_a_whole_real_game_and_r_starts_another(
         assert "magic fingers" in screen.text
         assert "√ fair deal" in screen.lines[0]
         await screen.press("r")
-        await screen.until("Game 2. Fair deal")
+        await screen.until("Game 2.")
         await screen.press("l")
         assert "losing last time" in screen.text
 

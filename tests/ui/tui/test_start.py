@@ -76,7 +76,7 @@ async def test_an_empty_list_points_to_doctor():
 async def test_the_next_run_has_the_same_opponents_edited_rules_and_speed():
     async with showing(start_screen()) as screen:
         await screen.press("o", "right", "down", "right", "escape")
-        await screen.press("e", "e", "space", "s", *"ours", "enter", "u")
+        await screen.press("e", "e", "3", "enter", "escape", "s", *"ours", "enter", "u")
         await screen.press("p", "right", "down", "right", "enter")
         first = screen.screen.choice
     assert first == PlayBots("Ann", ("steady",) * 3, load_rules("ours"))

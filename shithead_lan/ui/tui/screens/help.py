@@ -1,17 +1,16 @@
 """The help that `?` opens on every screen: how to play, the rules in use, and the keys."""
 
 from collections.abc import Sequence
+from typing import TypeAlias
 
 from shithead_lan.game.rules.describe import explain, how_to_play
 from shithead_lan.game.rules.model import Rules
-from shithead_lan.ui.common.wording.status_text import FAIR_DEAL
 from shithead_lan.ui.tui.base.dialogs import TextDialog
 from shithead_lan.ui.tui.screens.keys import REACTIONS, first_key, key_lines
 
-_ABOUT_THE_DEAL = (
-    "Every computer shuffles and proves it, so nobody can stack the deck.",
-    f'"{FAIR_DEAL}" on the top line means that yours has checked each proof.',
-)
+# A heading and its lines.
+Part: TypeAlias = tuple[str, Sequence[str]]
+
 _ABOUT_THE_SWAP = (
     "A good swap of face-up cards is already made for you as a game starts.",
     "Enter keeps it, ↑ and ↓ move a card, and d goes back to what was dealt.",
@@ -45,16 +44,16 @@ def _keys_at_any_time(rules: Rules) -> list[str]:
 
 
 def help_dialog(
-    rules: Rules, keys: Sequence[str] = (), first: tuple[str, Sequence[str]] | None = None
+    rules: Rules, keys: Sequence[str] = (), first: Part | None = None, deal: Sequence[str] = ()
 ) -> TextDialog:
-    """`keys` are the card table's unless given. `first` is a heading and lines to go on top."""
+    """`keys` are the card table's unless given. `deal` says why this table's deal is fair."""
     swap = _ABOUT_THE_SWAP if rules.table_cards else ()
     parts = [
-        *filter(None, [first]),
+        first or ("", ()),
         ("How to play", [*how_to_play(rules), *swap]),
         (f"These rules: {rules.name}", explain(rules)),
-        ("The deal", _ABOUT_THE_DEAL),
+        ("The deal", deal),
         ("Keys", keys or table_keys(rules)),
     ]
-    lines = [line for heading, text in parts for line in ("", heading, *text)]
+    lines = [line for heading, text in parts if text for line in ("", heading, *text)]
     return TextDialog("Help", lines[1:], [heading for heading, _ in parts])

@@ -30,8 +30,9 @@ def display_rows(app: TableApp, changed: Callable[[], object] = lambda: None) ->
         save()
 
     def turn_tips(_step: int) -> None:
-        preferences.tips = not preferences.tips
-        save()
+        from shithead_lan.ui.common.tips import Tips  # The start screen does not wait for it.
+
+        Tips(preferences, save).turn(not preferences.tips)
 
     speed = _SPEEDS.get(preferences.pace, f"{preferences.pace:g} s a move")
     return [

@@ -5,6 +5,7 @@ from typing import TypeAlias
 import msgspec
 
 from shithead_lan.game.rules.model import Rules
+from shithead_lan.store.known_tables import KnownTable
 
 
 class OpenTable(msgspec.Struct, frozen=True):
@@ -48,8 +49,15 @@ class Join(msgspec.Struct, frozen=True):
     watch: bool = False
 
 
+class OpenAgain(msgspec.Struct, frozen=True):
+    """Host a table that this computer has played at, or join a member who already does."""
+
+    name: str
+    table: KnownTable
+
+
 class Resume(msgspec.Struct, frozen=True):
     pass
 
 
-Choice: TypeAlias = PlayBots | Host | Join | Resume
+Choice: TypeAlias = PlayBots | Host | Join | OpenAgain | Resume

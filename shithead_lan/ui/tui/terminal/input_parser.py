@@ -12,6 +12,8 @@ _log = logging.getLogger(__name__)
 
 # The button, column and row are one byte each, offset by 32, so they are not text in any encoding.
 _OLD_MOUSE_REPORT = re.compile(rb"\x1b\[M(.)(.)(.)", re.DOTALL)
+# No terminal is asked for these, and Textual would take one for as many keys as it has characters.
+_KITTY_KEY = re.compile(r"\x1b\[[\d;:]+u")
 _OFFSET = 32
 _RELEASED = 3
 
@@ -40,7 +42,7 @@ class InputParser:
 
     def feed(self, text: str) -> Iterator[Message]:
         # One at a time, so that the keys after a bad sequence are not lost with it.
-        for character in text:
+        for character in _KITTY_KEY.sub("", text):
             yield from self._checked(self._parser.feed(character))
 
     def tick(self) -> Iterator[Message]:

@@ -15,6 +15,7 @@ from shithead_lan.game.rules.model import Rules
 from shithead_lan.limits import NAME_CHARACTERS
 from shithead_lan.session.model.snapshot import SeatInfo, Snapshot
 from shithead_lan.text import listed
+from shithead_lan.ui.common.wording.known_table_text import season_line
 from shithead_lan.ui.common.wording.narrator import Narrator
 from shithead_lan.ui.common.wording.status_text import about, seconds_until, table_settings
 from shithead_lan.ui.tui.base.canvas_view import table_app
@@ -116,7 +117,7 @@ class LobbyPage(Vertical):
 
     def show(self, snapshot: Snapshot, changes: Changes | None) -> None:
         quiet = table_app(self).palette.tones["quiet"]
-        settings = " ".join(table_settings(snapshot))
+        settings = " ".join([*table_settings(snapshot), season_line(snapshot)]).strip()
         self._invitation.lines = self._how_to_join(snapshot)
         self._show_seats(snapshot)
         self._settings.lines = [[(settings, quiet)]] if settings else []

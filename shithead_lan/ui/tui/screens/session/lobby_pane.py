@@ -27,6 +27,7 @@ from shithead_lan.ui.common.situation import (
     removable,
     wants_rematch_answer,
 )
+from shithead_lan.ui.common.wording.result_text import proof_lines
 from shithead_lan.ui.common.wording.status_text import (
     names_in_lobby,
     next_game_name,
@@ -43,7 +44,6 @@ from shithead_lan.ui.tui.screens.rules_menu import editor_row, rule_set_rows
 from shithead_lan.ui.tui.screens.session.dialogs import table_dialog
 from shithead_lan.ui.tui.screens.session.lobby_page import Changes, LobbyPage
 from shithead_lan.ui.tui.screens.session.result_page import ResultPage
-from shithead_lan.ui.tui.state.data_folder import DataFolder
 from shithead_lan.ui.tui.state.view_state import ViewState
 
 _LONGEST_PATH = 1000
@@ -132,8 +132,9 @@ class LobbyPane(Vertical, can_focus=True):
             self._lobby_after_game = snapshot.game
 
     def help(self) -> TextDialog:
-        rules = self._state.snapshot.next_rules
-        return help_dialog(rules, lobby_keys(rules), self._changes())
+        snapshot = self._state.snapshot
+        rules = snapshot.next_rules
+        return help_dialog(rules, lobby_keys(rules), self._changes(), proof_lines(snapshot))
 
     def _changes(self) -> Changes | None:
         rules = self._state.snapshot.next_rules
@@ -163,6 +164,11 @@ class LobbyPane(Vertical, can_focus=True):
             nudge = "The rest are ready. " if is_last_to_be_ready(snapshot) else ""
             return f"{nudge}Press r for {next_game_name(snapshot)}, or v for the coach's review."
         return prompt_for(snapshot).sentence()
+
+    def take_key(self, key: str) -> bool:
+        """A refusal stays until the next key, and then the status line is back."""
+        self._state.remark = None
+        return False
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         snapshot = self._state.snapshot
@@ -255,7 +261,7 @@ class LobbyPane(Vertical, can_focus=True):
 
         snapshot = self._state.snapshot
         draft = self._editor.rules if self._editor else snapshot.next_rules
-        self._editor = RulesEditor(draft, DataFolder(), proposing=not snapshot.hosting)
+        self._editor = RulesEditor(draft, proposing=not snapshot.hosting)
         self.app.push_screen(self._editor, done)
 
     def _use_rules(self, rules: str | Rules) -> None:

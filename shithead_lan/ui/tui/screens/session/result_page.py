@@ -9,6 +9,7 @@ from shithead_lan.game.rules.describe import loser_title
 from shithead_lan.session.model.snapshot import Result, Snapshot
 from shithead_lan.session.model.standings import PlayerStanding
 from shithead_lan.ui.common.wording import result_text
+from shithead_lan.ui.common.wording.known_table_text import season_line
 from shithead_lan.ui.common.wording.narrator import StyledText
 from shithead_lan.ui.common.wording.status_text import POINTS, ordinal
 from shithead_lan.ui.tui.base.canvas_view import table_app
@@ -147,7 +148,7 @@ class ResultPage(VerticalScroll, can_focus=False):
                 (f"{player.points:>3}", palette.strong),
                 (f"{player.first:>4}{player.last:>5}", palette.tones["plain"]),
             ]
-            note = (_run_of_results(player), palette.tones["good" if player.streak > 1 else "bad"])
+            note = (_note(player), palette.tones["good" if player.streak > 1 else "bad"])
             name = self._player(snapshot, player.name, player.id)
             rows.append([[(ordinal(player.place), quiet)], [name], figures, [note]])
         return rows
@@ -165,6 +166,9 @@ def _afterword(snapshot: Snapshot, result: Result) -> list[StyledText]:
     record = result_text.head_to_head_line(snapshot)
     if record:
         told.append(StyledText(record, "quiet"))
+    season = season_line(snapshot)
+    if season:
+        told.append(StyledText(season, "quiet"))
     if result.audit == "failed":
         findings = [result_text.AUDITS["failed"], *result.findings]
         told = [*(StyledText(text, "bad") for text in findings), *told]
@@ -185,6 +189,5 @@ def _best_and_me(players: tuple[PlayerStanding, ...], me: str) -> list[PlayerSta
     return [*players[: _MOST_STANDINGS - len(mine)], *mine]
 
 
-def _run_of_results(player: PlayerStanding) -> str:
-    unconfirmed = f"{player.unconfirmed} unconfirmed" if player.unconfirmed else ""
-    return result_text.streak_text(player) or unconfirmed
+def _note(player: PlayerStanding) -> str:
+    return "left" if player.gone else result_text.streak_text(player)

@@ -20,7 +20,7 @@ from shithead_lan.ui.common.session_handle import SessionHandle
 from shithead_lan.ui.common.situation import between_games, in_game, only_bots_are_left
 from shithead_lan.ui.common.terminal import RunSession
 from shithead_lan.ui.common.wording.narrator import StyledText
-from shithead_lan.ui.common.wording.result_text import match_progress, tell_result
+from shithead_lan.ui.common.wording.result_text import match_progress, proof_lines, tell_result
 from shithead_lan.ui.common.wording.status_text import FAIR_DEAL, notices
 from shithead_lan.ui.tui.app import Warned
 from shithead_lan.ui.tui.base.canvas_view import table_app
@@ -357,7 +357,10 @@ class SessionScreen(BaseScreen[None]):
 
     def _help(self) -> None:
         snapshot = self.state.snapshot
-        self.show(self._lobby.help() if between_games(snapshot) else help_dialog(snapshot.rules))
+        if between_games(snapshot):
+            self.show(self._lobby.help())
+        else:
+            self.show(help_dialog(snapshot.rules, deal=proof_lines(snapshot)))
 
     def _ask_how_to_leave(self) -> None:
         self._leave_dialog = dialogs.leave_dialog(self.handle.snapshot, self._send, self._step_away)

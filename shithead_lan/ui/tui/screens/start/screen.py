@@ -10,6 +10,7 @@ from textual.containers import Vertical
 
 from shithead_lan import limits
 from shithead_lan.game.rules.model import Rules
+from shithead_lan.store.known_tables import KnownTable, forget_table, known_tables
 from shithead_lan.store.profile import remember_name
 from shithead_lan.store.tables import resumable
 from shithead_lan.text import tidy
@@ -22,11 +23,14 @@ from shithead_lan.ui.tui.base.text import Lines
 from shithead_lan.ui.tui.screens.rules_menu import editor_row, rule_set_rows
 from shithead_lan.ui.tui.screens.settings import display_rows
 from shithead_lan.ui.tui.screens.start.forms import Forms
-from shithead_lan.ui.tui.state.choice import Choice, Join, OpenTable, Resume, TableSearch
-from shithead_lan.ui.tui.state.data_folder import DataFolder
+from shithead_lan.ui.tui.screens.start.known_tables import known_rows
+from shithead_lan.ui.tui.state.choice import Choice, Join, OpenAgain, OpenTable, Resume, TableSearch
 from shithead_lan.ui.tui.widgets.banner import paint_banner
 
 _LONGEST_ADDRESS = 260
+# With the banner, a window of this height has room for the latest known table and no more.
+_USUAL_HEIGHT = 24
+_MOST_KNOWN_SHOWN = 3
 _NO_TABLES = "None yet. If a friend's is missing, run: shithead-lan doctor"
 
 
@@ -39,13 +43,15 @@ class StartScreen(BaseScreen[None]):
 
     DEFAULT_CSS = """
     StartScreen { align: center middle; }
-    StartScreen > Vertical { width: 78; max-width: 100%; height: 100%; max-height: 28; }
+    StartScreen > Vertical { width: 78; max-width: 100%; height: 100%; max-height: 32; }
     StartScreen #banner { dock: top; height: 6; }
     StartScreen #news { text-align: center; max-height: 5; }
     StartScreen Menu { height: 1fr; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("w", "spectate", "watch", tooltip="Watch this table"),
+        Binding("t", "season", "season", tooltip="This table's season"),
+        Binding("x,delete", "forget", "forget", tooltip="Forget this table"),
         Binding("question_mark,f1", "help", "how to play", key_display="?", tooltip="How to play"),
         Binding("escape", "home", "back"),
         Binding("escape", "close", "quit"),
@@ -61,6 +67,7 @@ class StartScreen(BaseScreen[None]):
         self._drawn = drawn
         self._news = Lines(id="news")
         self._unfinished = ""
+        self._known: list[KnownTable] = []
         self._search = TableSearch("Looking for tables")
         self._form: Callable[[], list[Row]] | None = None
         self._menu = Menu(lambda: (self._form or self._home_rows)(), label_width=26)
@@ -78,6 +85,8 @@ class StartScreen(BaseScreen[None]):
         self._forms = Forms(app, self._choose)
         with app.warning_on_failure():
             self._unfinished = next((game.description for game in resumable(app.warn)), "")
+        with app.warning_on_failure():
+            self._known = known_tables(app.warn)
         with Vertical():
             yield CanvasView(paint_banner, id="banner")
             yield self._news
@@ -89,6 +98,10 @@ class StartScreen(BaseScreen[None]):
             self._tell(text)
         self.call_after_refresh(self._drawn)
 
+    def on_resize(self) -> None:
+        more_rows = 2 * max(0, len(self._known[:_MOST_KNOWN_SHOWN]) - 1)
+        self.query_one("#banner").display = self.size.height >= _USUAL_HEIGHT + more_rows
+
     def on_woken(self) -> None:
         self._menu.reload()
 
@@ -96,13 +109,42 @@ class StartScreen(BaseScreen[None]):
         self._tell(warned.text)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        applies = {"spectate": self._pointed_table() is not None, "home": self._form is not None}
+        applies = {
+            "spectate": self._pointed_table() is not None,
+            "season": self._pointed_known() is not None,
+            "forget": self._pointed_known() is not None,
+            "home": self._form is not None,
+        }
         return applies.get(action, True)
 
     def action_spectate(self) -> None:
         table = self._pointed_table()
         if table:
             self._join_listed(table, watch=True)
+
+    def action_season(self) -> None:
+        from shithead_lan.store.scores import read_scores
+        from shithead_lan.ui.common.wording.score_text import season_lines
+
+        table = self._pointed_known()
+        if table:
+            scores = read_scores(table_app(self).warn)
+            self.show(TextDialog(table.name, [*season_lines(scores, table.id)]))
+
+    def action_forget(self) -> None:
+        table = self._pointed_known()
+        if table:
+            rows = [
+                Row("No, keep it", "", self.redraw, "n"),
+                Row("Yes, forget it", "", partial(self._forget, table), "y"),
+            ]
+            self.show(ChoiceDialog(f"Forget {table.name}?", rows, ["Its scores are kept."]))
+
+    def _forget(self, table: KnownTable) -> None:
+        with table_app(self).warning_on_failure():
+            forget_table(table.id)
+            self._known.remove(table)
+        self._menu.reload()
 
     def action_help(self) -> None:
         from shithead_lan.ui.tui.screens.help import help_dialog
@@ -119,23 +161,32 @@ class StartScreen(BaseScreen[None]):
         row = self._menu.pointed
         return next((table for table in self._search.tables if row and table.id == row.id), None)
 
+    def _pointed_known(self) -> KnownTable | None:
+        row = self._menu.pointed
+        return next((table for table in self._known if row and table.id == row.id), None)
+
     def _home_rows(self) -> list[Row]:
         forms = self._forms
         search = self._search
         play = partial(self._open_form, forms.play_rows)
         host = partial(self._open_form, forms.host_rows)
         resume = Row("Resume", self._unfinished, partial(self._choose, Resume()), "r")
+        known = self._known_rows()
+        listed_above = {row.id for row in known}
         tables = [
             Row(f"Join {table.name}", table.about, partial(self._join_listed, table), id=table.id)
             for table in search.tables
+            if table.id not in listed_above
         ]
+        nothing = "No others." if search.tables else _NO_TABLES
         return [
             *([resume] if self._unfinished else []),
+            *known,
             Row("Play against bots", forms.opponents, play, "p"),
             Row("Host a table", "for friends on this network", host, "h"),
             Row(""),
             Row(search.title),
-            *(tables or [Row("", _NO_TABLES)]),
+            *(tables or [Row("", nothing)]),
             *([Row("", search.problem)] if search.problem else []),
             Row("Join by address", "for a table that is not listed", self._ask_address, "a"),
             Row(""),
@@ -145,6 +196,26 @@ class StartScreen(BaseScreen[None]):
             Row("Your name", forms.name, self._ask_name, "n"),
             Row("Options", "speed, motion and tips", self._show_options, "o"),
         ]
+
+    def _known_rows(self) -> list[Row]:
+        """The latest few, with the way to the rest."""
+        if not self._known:
+            return []
+        rows = known_rows(self._known[:_MOST_KNOWN_SHOWN], self._search.tables, self._open_again)
+        if len(self._known) > _MOST_KNOWN_SHOWN:
+            show_all = partial(self._open_form, self._all_known_rows)
+            rows.append(Row("m More tables…", f"{len(self._known)} in all", show_all, "m"))
+        return [Row("Your tables"), *rows, Row("")]
+
+    def _all_known_rows(self) -> list[Row]:
+        return [Row("Your tables"), *known_rows(self._known, self._search.tables, self._open_again)]
+
+    def _open_again(self, table: KnownTable) -> None:
+        found = next((each for each in self._search.tables if each.id == table.id), None)
+        if found:
+            self._join_listed(found)
+        else:
+            self._choose(OpenAgain(self._forms.name, table))
 
     def _open_form(self, form: Callable[[], list[Row]] | None) -> None:
         self._form = form
@@ -156,7 +227,11 @@ class StartScreen(BaseScreen[None]):
         self.close()
 
     def _join_listed(self, table: OpenTable, watch: bool = False) -> None:
-        self._join(table.address, "Code" if table.private else None, watch)
+        code = next((known.code for known in self._known if known.id == table.id), None)
+        if table.private and code:
+            self._choose(Join(self._forms.name, table.address, code, watch))
+        else:
+            self._join(table.address, "Code" if table.private else None, watch)
 
     def _join(self, table: str, ask_for_code: str | None, watch: bool = False) -> None:
         def go(code: str) -> None:
@@ -185,7 +260,7 @@ class StartScreen(BaseScreen[None]):
         from shithead_lan.ui.tui.screens.editor.screen import RulesEditor
 
         rules = self._forms.rules
-        edit = partial(self.app.push_screen, RulesEditor(rules, DataFolder()), self._use_rules)
+        edit = partial(self.app.push_screen, RulesEditor(rules), self._use_rules)
         rows = [
             editor_row(edit),
             Row(""),
