@@ -2,8 +2,9 @@
 
 from shithead_lan.game.moves import Move, PickUp
 from shithead_lan.ui.common.prompts import Prompt
+from shithead_lan.ui.common.situation import is_paused
 from shithead_lan.ui.common.wording.narrator import Narrator, StyledText
-from shithead_lan.ui.common.wording.status_text import is_paused, seconds_until
+from shithead_lan.ui.common.wording.status_text import seconds_until
 from shithead_lan.ui.tui.canvas import Box, Canvas, Span
 from shithead_lan.ui.tui.state.selection import Swap
 from shithead_lan.ui.tui.state.view_state import ViewState
