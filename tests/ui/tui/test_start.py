@@ -172,9 +172,9 @@ async def test_a_known_table_comes_first_with_who_when_and_the_rules_and_one_key
     table = remember("[b]The den", 1, days_ago=1)
     async with showing(start_screen(), ascii=ascii) as screen:
         text = screen.text.replace("|", "·")
-        assert text.isascii() or not ascii
+        assert screen.text.isascii() == ascii
         assert re.search(r"1 Open \[b\]The den +yesterday · pub rules · match of 3", text)
-        assert "Bo is the shithead · Ann, Bo and Cy" in text
+        assert "Bo is the shithead · Ann, Cy and Bo" in text
         assert text.index("The den") < text.index("Play against bots") < text.index("Bo's table")
         await screen.press("t")
         assert "The season at" in screen.text

@@ -17,7 +17,7 @@ from shithead_lan.ui.tui.base.canvas_view import table_app
 from shithead_lan.ui.tui.canvas import Action
 
 _INDENT = 3
-_NUMBER_KEYS = 9
+NUMBER_KEYS = 9
 _Value = TypeVar("_Value")
 
 
@@ -49,7 +49,7 @@ class Row(NamedTuple):
 def numbered(rows: Iterable[Row]) -> list[Row]:
     """The rows, with the keys 1 to 9 given to the first of them."""
     return [
-        row._replace(keys=str(number)) if number <= _NUMBER_KEYS else row
+        row._replace(keys=str(number)) if number <= NUMBER_KEYS else row
         for number, row in enumerate(rows, 1)
     ]
 

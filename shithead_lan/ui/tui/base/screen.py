@@ -109,7 +109,7 @@ class BaseScreen(Screen[_Result], inherit_bindings=False):
             self.redraw()
 
     def on_screen_resume(self) -> None:
-        self.redraw()
+        self.wake()
 
     def action_close(self) -> None:
         self.close()

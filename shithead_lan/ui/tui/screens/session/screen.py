@@ -194,7 +194,7 @@ class SessionScreen(BaseScreen[None]):
             self._timer.stop()
         if self.state.pacer.is_busy:
             self._timer = self.set_timer(_ANIMATION_FRAME_SECONDS, self._next_frame)
-        elif self._is_counting_down():
+        elif self._is_counting_down() or self.state.pacer.bubbles:
             self._timer = self.set_timer(_COUNTDOWN_FRAME_SECONDS, self._next_frame)
 
     def _next_frame(self) -> None:
@@ -202,13 +202,13 @@ class SessionScreen(BaseScreen[None]):
             self.redraw()
 
     def _is_counting_down(self) -> bool:
-        """Whether a clock runs, something said is about to fade, or the deck is being riffled."""
+        """Whether a clock runs, or the deck is being riffled."""
         snapshot = self.state.snapshot
         clocks = [self._closes_at, snapshot.move_by, snapshot.waiting and snapshot.waiting.until]
         clocks += [seat.held_until for seat in (*snapshot.seats, *snapshot.lobby)]
         clocks += [alert.until for alert in self._strip.alerts]
         riffling = snapshot.stage in ("searching", "dealing") and snapshot.view is None
-        return riffling or any(clocks) or bool(self.state.pacer.bubbles)
+        return riffling or any(clocks)
 
     def _uncover(self) -> None:
         """Nothing hides a new deal. A line that is being typed lies below the table, and stays."""
@@ -234,7 +234,7 @@ class SessionScreen(BaseScreen[None]):
         super().redraw()
 
     def on_resize(self) -> None:
-        self.redraw()
+        self.wake()
 
     def _wind_up(self) -> None:
         """When the games that were asked for are played, their end is still worth seeing."""

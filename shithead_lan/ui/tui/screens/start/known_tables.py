@@ -6,10 +6,8 @@ from functools import partial
 
 from shithead_lan.store.known_tables import KnownTable
 from shithead_lan.ui.common.wording.known_table_text import last_played, who_plays
-from shithead_lan.ui.tui.base.menu import Row
+from shithead_lan.ui.tui.base.menu import NUMBER_KEYS, Row
 from shithead_lan.ui.tui.state.choice import OpenTable
-
-_NUMBER_KEYS = 9
 
 
 def known_rows(
@@ -19,7 +17,7 @@ def known_rows(
     open_now = {table.id for table in found}
     rows = []
     for number, table in enumerate(known, 1):
-        key = str(number) if number <= _NUMBER_KEYS else ""
+        key = str(number) if number <= NUMBER_KEYS else ""
         verb = "Join" if table.id in open_now else "Open"
         when = "open now" if table.id in open_now else last_played(table, date.today())
         about = f"{when} · {table.settings.rules.name} rules"

@@ -45,6 +45,7 @@ class StartScreen(BaseScreen[None]):
     StartScreen { align: center middle; }
     StartScreen > Vertical { width: 78; max-width: 100%; height: 100%; max-height: 32; }
     StartScreen #banner { dock: top; height: 6; }
+    StartScreen #banner.hidden { height: 1; }
     StartScreen #news { text-align: center; max-height: 5; }
     StartScreen Menu { height: 1fr; }
     """
@@ -99,8 +100,10 @@ class StartScreen(BaseScreen[None]):
         self.call_after_refresh(self._drawn)
 
     def on_resize(self) -> None:
+        """The banner gives way to known tables, and leaves its blank first line."""
         more_rows = 2 * max(0, len(self._known[:_MOST_KNOWN_SHOWN]) - 1)
-        self.query_one("#banner").display = self.size.height >= _USUAL_HEIGHT + more_rows
+        has_room = self.size.height >= _USUAL_HEIGHT + more_rows
+        self.query_one("#banner").set_class(not has_room, "hidden")
 
     def on_woken(self) -> None:
         self._menu.reload()
