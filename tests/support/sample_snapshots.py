@@ -17,7 +17,7 @@ from shithead_lan.session.model.snapshot import (
     Snapshot,
 )
 from shithead_lan.store.rules_files import preset
-from shithead_lan.table.log.result import Player, Result
+from shithead_lan.table.log.outcome import Player, Result
 from shithead_lan.ui.tui.canvas import Canvas
 from shithead_lan.ui.tui.screens.game import paint_game
 from shithead_lan.ui.tui.screens.waiting import paint_waiting

@@ -21,7 +21,7 @@ from shithead_lan.session.model.snapshot import (
     Snapshot,
 )
 from shithead_lan.store.rules_files import preset
-from shithead_lan.table.log.result import Player, Result
+from shithead_lan.table.log.outcome import Player, Result
 
 NAMES = ("Ann", "Bo", "Cy", "Dee", "Eli", "Flo", "Gus", "Hal")
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, ClassVar, TypeVar
 
+from rich.cells import cell_len
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
@@ -19,6 +20,7 @@ from shithead_lan.ui.tui.base.text import Lines
 from shithead_lan.ui.tui.canvas import Box, Canvas
 
 _Result = TypeVar("_Result")
+_HEADING_GAP = 2
 
 
 class Woken(Message, bubble=False):
@@ -42,7 +44,7 @@ class BaseScreen(Screen[_Result], inherit_bindings=False):
         background: $bar-bg;
         & > Lines { text-wrap: nowrap; text-overflow: ellipsis; }
         & > #heading-left { width: 1fr; }
-        & > #heading-right { width: auto; padding-left: 2; }
+        & > #heading-right { text-align: right; }
         &.alarm { background: $alarm-bg; }
     }
     """
@@ -134,6 +136,7 @@ class BaseScreen(Screen[_Result], inherit_bindings=False):
         self._heading_left.lines = [
             [(left, app.palette.alarm if app.alert else app.palette.strong)]
         ]
+        self._heading_right.styles.width = cell_len(right) + _HEADING_GAP
         self._heading_right.lines = [[(right, app.palette.tones["quiet"])]] if right else []
 
 

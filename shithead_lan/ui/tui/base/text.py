@@ -50,6 +50,12 @@ class Lines(Static):
     def watch_lines(self, lines: list[Line]) -> None:
         self.display = bool(lines)
         self.update(Text("\n").join(as_text(self, line) for line in lines))
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        # Not `height: auto`, which Textual leaves stale after two updates around one layout.
+        wrapped_height = self.get_content_height(self.size, self.size, self.size.width)
+        self.styles.height = max(len(self.lines), wrapped_height)
 
 
 class Columns(DataTable[Text], can_focus=False):

@@ -57,6 +57,7 @@ class AlertStrip(Static):
         if lines != self._lines:
             self._lines = lines
             self.display = bool(lines)
+            self.styles.height = len(lines)
             self.update(Text("\n").join(lines))
         return len(lines)
 
