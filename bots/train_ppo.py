@@ -3,7 +3,7 @@
     python train_ppo.py train ppo.zip --steps 300000
     shithead-lan arena "python train_ppo.py play ppo.zip" greedy --games 1000
 
-`train` ends by running that second command.
+`train` ends by playing those 1,000 games.
 """
 
 import argparse
@@ -45,6 +45,7 @@ def train(path, steps):
 def enter_in_the_arena(path):
     bot = shlex.join([sys.executable, __file__, "play", path])
     options = ["--rules", RULES, "--games", "1000", "--seed", "1", "--jobs", "1"]
+    options += ["--load-seconds", "120"]  # PyTorch is slow to import.
     command = [sys.executable, "-m", "shithead_lan", "arena", bot, OPPONENT, *options]
     sys.exit(subprocess.run(command).returncode)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,9 +10,11 @@ from shithead_lan.cli import options as o
 from shithead_lan.cli.output import print_json, warn
 from shithead_lan.cli.output_mode import OutputMode
 from shithead_lan.errors import BadUsage
-from shithead_lan.game.replay import Replay
-from shithead_lan.game.review import Review
 from shithead_lan.text import listed
+
+if TYPE_CHECKING:
+    from shithead_lan.game.replay import Replay
+    from shithead_lan.game.review import Review
 
 
 def review(
@@ -51,7 +53,7 @@ def review(
         print_json(line)
 
 
-def _tell(replay: Replay, seat: int, me: int | None, *, is_ascii: bool, is_plain: bool) -> None:
+def _tell(replay: "Replay", seat: int, me: int | None, *, is_ascii: bool, is_plain: bool) -> None:
     """Print the graph and the costliest move from the first draft, and the rest when it is done."""
     from shithead_lan.cli.progress import open_progress
     from shithead_lan.players.coach.review import review_game
@@ -64,7 +66,7 @@ def _tell(replay: Replay, seat: int, me: int | None, *, is_ascii: bool, is_plain
         for line in lines:
             print(safe(line, is_ascii), flush=True)
 
-    def show_draft(draft: Review, pending: frozenset[int]) -> None:
+    def show_draft(draft: "Review", pending: frozenset[int]) -> None:
         nonlocal opened_with
         if opened_with is None:
             opened_with = draft

@@ -6,8 +6,8 @@ from shithead_lan.players.builtin.baseline import Greedy, RandomBot
 # The levels that people are offered, weakest first, each with how it plays.
 LADDER = {
     "greedy": "always plays its lowest cards",
-    "steady": "plays sensibly, but counts no cards",
-    "expert": "remembers the last few cards",
+    "steady": "plays sensibly, but soon forgets cards",
+    "expert": "remembers most cards",
     "master": "counts every card and thinks ahead",
 }
 BUILT_IN = ("random", *LADDER)

@@ -95,12 +95,11 @@ class Search:
         book = self._referee.book
         moves = distinct(legal)
         if view.phase == "high_or_low":
-            return _by_rule_of_thumb(moves, harder_call(book, view.top))
-        if not _is_for_the_network(view):
+            usual = harder_call(book, view.top)
+            return [Ranked(usual, 0.0), *(Ranked(move, -1.0) for move in moves if move != usual)]
+        if view.turn != view.seat:
             # Jumping in is seldom wrong, and the more cards the better.
             jumps = sorted(moves, key=lambda move: -len(move.cards) if type(move) is Jump else 0)
-            if view.phase == "race":  # There is no time to weigh it.
-                return [Ranked(jumps[0], 0.0)]
             return [Ranked(move, -1.0 if move == Jump() else 0.0) for move in jumps]
         scores = self._judge(view, moves).log_policy
         ranked: dict[object, Ranked] = {}
@@ -218,12 +217,8 @@ def shortlist(ranked: Sequence[Ranked]) -> list[Ranked]:
 
 
 def _is_for_the_network(view: View) -> bool:
-    """It has not learnt jumping in, racing to open, or calling higher or lower."""
-    return view.turn == view.seat and view.phase not in ("race", "high_or_low")
-
-
-def _by_rule_of_thumb(moves: Sequence[Move], usual: Move) -> list[Ranked]:
-    return [Ranked(usual, 0.0), *(Ranked(move, -1.0) for move in moves if move != usual)]
+    """It has not learnt jumping in, or calling higher or lower."""
+    return view.turn == view.seat and view.phase != "high_or_low"
 
 
 def _unfinished(rollouts: list[_Rollout], seat: int, totals: Floats) -> list[_Rollout]:

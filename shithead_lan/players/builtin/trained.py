@@ -1,7 +1,7 @@
 """The built-in bots `steady`, `expert` and `master`, which share one trained network.
 
-`master` plays as well as it can. The two below it fall short as people do: they forget cards,
-they do not think ahead, and some of their moves are made by habit.
+`master` plays as well as it can. The two below it fall short as people do: they forget cards and
+do not think ahead, and `steady` makes some of its moves by habit.
 """
 
 import math
@@ -72,7 +72,7 @@ class _Forgetful(_Trained):
         view = look().view
         if len(distinct(legal)) == 1:
             move = legal[0]
-        elif self._rng.random() < self.habit:
+        elif self.habit and self._rng.random() < self.habit:
             move = self._greedy.choose(legal, idle, look)
         else:
             ranked = self._search.rank(self._remembered(view), legal)
@@ -84,19 +84,19 @@ class _Forgetful(_Trained):
         return replace(view, seats=seats, burned=self._latest(view.burned))
 
     def _latest(self, cards: tuple[Card, ...]) -> tuple[Card, ...]:
-        return cards[-self.memory :] if self.memory else ()
+        return cards[-self.memory :]
 
 
 class Steady(_Forgetful):
     name = "steady"
-    memory = 0
-    habit = 0.3
+    memory = 1
+    habit = 0.1
 
 
 class Expert(_Forgetful):
     name = "expert"
-    memory = 4
-    habit = 0.1
+    memory = 8
+    habit = 0
 
 
 class Master(_Trained):

@@ -43,8 +43,6 @@ def why_better(
     referee: Referee, tracker: CardTracker, view: View, best: Move, other: Move | None
 ) -> str:
     """A sentence, and any last unseen cards. With no `other`, the seat had no choice."""
-    if view.phase == "race":
-        return "Whoever lays the called rank first starts the game, and is rid of it."
     if other is None:
         return _why_forced(best)
     comparison = _Comparison(referee, tracker, view, best, other)

@@ -51,7 +51,7 @@ def review_game(
         show_draft: Called once the likeliest few errors are judged, and after each later move
             but the last.
     """
-    referee = Referee(replay.rules)
+    referee = Referee(replay.rules, earlier_moves=replay.earlier_moves)
     done = 0
 
     def report() -> None:

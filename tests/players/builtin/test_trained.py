@@ -81,9 +81,7 @@ def test_the_levels_play_every_preset_out_and_repeat_themselves(name):
     assert first.ending == "played_out"
 
 
-def test_the_shipped_weights_beat_greedy_with_no_search(monkeypatch):
-    monkeypatch.setattr(Expert, "habit", 0)
-    monkeypatch.setattr(Expert, "memory", 52)
+def test_the_shipped_weights_beat_greedy_with_no_search():
     wins = sum(played(CLASSIC, [Expert(), Greedy()], seed).ranking[0] == 0 for seed in range(80))
     assert wins >= 54
 
@@ -97,8 +95,7 @@ def test_master_stops_a_rival_from_going_out_and_says_what_its_chances_are(monke
     assert "3C 0%" in master.note
 
 
-def test_with_no_time_master_plays_as_expert_does(monkeypatch):
-    monkeypatch.setattr(Expert, "habit", 0)
+def test_with_no_time_master_plays_as_expert_does():
     position = fresh_position()
     assert ask(started(Master), position, seconds=0) == ask(started(Expert), position)
 
@@ -134,14 +131,16 @@ def test_each_level_names_the_next():
 
 
 @pytest.mark.parametrize(("kind", "remembers"), [(Steady, False), (Expert, True), (Master, True)])
-def test_only_the_higher_levels_remember_what_a_rival_picked_up(kind, remembers, monkeypatch):
+def test_steady_forgets_all_but_the_last_card_that_a_rival_picked_up(kind, remembers, monkeypatch):
     monkeypatch.setattr(kind, "habit", 0, raising=False)
 
     def move_against(card):
-        seats = [{"hand": ["4C", "9C", "KC"]}, {"hand": [card], "known": [card]}]
-        return ask(started(kind), read_position(CLASSIC, {"seats": seats}), seconds=0)
+        seats = [{"hand": ["4C", "KC", "AC"]}, {"hand": [card, "QS"], "known": [card, "QS"]}]
+        position = read_position(CLASSIC, {"seats": seats, "pile": ["3C", "3D", "4D"]})
+        return ask(started(kind), position, seconds=0)
 
-    assert (move_against("3S") != move_against("QS")) == remembers
+    moves = {move_against(card) for card in ("2S", "3S", "8S", "10S", "QH", "KS", "AS")}
+    assert (len(moves) > 1) == remembers
 
 
 @pytest.mark.parametrize("seed", range(12))

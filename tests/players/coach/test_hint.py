@@ -83,15 +83,15 @@ def test_picking_up_and_chances_have_reasons(best, other, words):
 async def test_a_hint_has_a_move_a_reason_and_a_chance():
     seats = [{"hand": ["3C", "10C"]}, {"hand": ["QS"], "known": ["QS"]}]
     view = view_of(CLASSIC.book, read_position(CLASSIC, {"seats": seats}), 0)
-    advice = await hint(CLASSIC.rules, view, [])
+    advice = await hint(CLASSIC, view, [])
     assert (advice.move, advice.chance) == (play("10C"), 1)
     assert "going out" in advice.reason
 
 
 async def test_a_hint_says_when_there_is_no_choice():
-    stuck = await hint(CLASSIC.rules, view_with("3C", "KC"), [])
+    stuck = await hint(CLASSIC, view_with("3C", "KC"), [])
     assert (stuck.move, stuck.reason) == (PickUp(), "Nothing that you can lay fits.")
-    blind = await hint(CLASSIC.rules, view_with("", "KC"), [])
+    blind = await hint(CLASSIC, view_with("", "KC"), [])
     assert blind.move == Blind(0)
     assert "as good as another" in blind.reason
 
@@ -101,7 +101,7 @@ async def test_a_hint_explains_a_call_of_higher_or_lower():
     seats = [{"hand": ["5C", "KC"]}, {"hand": ["3S"], "known": ["3S"]}]
     position = read_position(referee, {"seats": seats})
     referee.apply(position, play("5C"))
-    advice = await hint(referee.rules, view_of(referee.book, position, 0), [])
+    advice = await hint(referee, view_of(referee.book, position, 0), [])
     assert advice.move == HighOrLow("higher")
     assert "from going out" in advice.reason
 
@@ -118,6 +118,5 @@ async def test_a_hint_in_the_race_says_to_lay_the_called_rank():
     referee = Referee(load_rules("classic", ["opener=race", "table_cards=0"]), live=True)
     position = referee.deal(deck_for(referee.rules, 2), 2, 0)
     seat = referee.jumpers(position)[0]
-    advice = await hint(referee.rules, view_of(referee.book, position, seat), [])
-    assert advice.move == referee.jumps(position, seat)[-1]
-    assert "starts the game" in advice.reason
+    advice = await hint(referee, view_of(referee.book, position, seat), [])
+    assert advice.move.cards == referee.jumps(position, seat)[-1].cards

@@ -119,3 +119,12 @@ def test_moves_are_read_back_from_their_events_under_any_rules(seed):
 
 def _sorted(move):
     return {k: sorted(v) if type(v) is tuple else v for k, v in msgspec.to_builtins(move).items()}
+
+
+@pytest.mark.parametrize(("earlier_moves", "grade"), [(True, "forced"), (False, "blunder")])
+def test_an_older_game_is_not_blamed_for_a_move_that_it_did_not_have(earlier_moves, grade):
+    referee = Referee(load_rules("classic", ["jump_in=true"]))
+    seats = [{"hand": ["9S"]}, {"hand": ["QS"], "known": ["QS"]}]
+    replay = replay_from({"pile": ["9C", "9D", "9H"], "seats": seats}, PickUp(), referee=referee)
+    replay = msgspec.structs.replace(replay, earlier_moves=earlier_moves)
+    assert reviewed(replay).moves[0].grade == grade
