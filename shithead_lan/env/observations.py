@@ -91,8 +91,9 @@ class Observations:
         counts = self._blank[:]
         self._count_table(counts, view)
         self._count_seats(counts, view)
-        vector = np.frombuffer(counts, np.float32) / self._divisors
-        return np.minimum(vector, 1, out=vector)
+        vector: Vector = np.frombuffer(counts, np.float32) / self._divisors
+        np.minimum(vector, 1, out=vector)
+        return vector
 
     def _count_table(self, counts: "array[float]", view: View) -> None:
         _count(counts, self._hand, view.hand)

@@ -114,7 +114,7 @@ class _Decision:
         if not cost:
             return self._faultless(chance)
         is_sure = cost > 2 * losses.std() / len(losses) ** 0.5
-        grade = next((grade for least, grade in _GRADES if is_sure and cost >= least), "good")
+        grade: Grade = next((each for least, each in _GRADES if is_sure and cost >= least), "good")
         best = known_first(referee.book, view, best)
         reason = why_better(referee, search.tracker, view, best, played)
         return ReviewedMove(frame, self.number, played, best, grade, chance, cost, 0.0, reason)

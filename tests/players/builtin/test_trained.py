@@ -134,13 +134,14 @@ def test_each_level_names_the_next():
 def test_steady_forgets_all_but_the_last_card_that_a_rival_picked_up(kind, remembers, monkeypatch):
     monkeypatch.setattr(kind, "habit", 0, raising=False)
 
-    def move_against(card):
-        seats = [{"hand": ["4C", "KC", "AC"]}, {"hand": [card, "QS"], "known": [card, "QS"]}]
-        position = read_position(CLASSIC, {"seats": seats, "pile": ["3C", "3D", "4D"]})
-        return ask(started(kind), position, seconds=0)
+    def is_swayed(position):
+        move = ask(started(kind, seat=position.turn), position, seconds=0)
+        forgotten = position.copy()
+        del forgotten.seats[1 - position.turn].known[:-1]
+        return move != ask(started(kind, seat=position.turn), forgotten, seconds=0)
 
-    moves = {move_against(card) for card in ("2S", "3S", "8S", "10S", "QH", "KS", "AS")}
-    assert (len(moves) > 1) == remembers
+    positions = (each for seed in range(4) for each in some_positions(CLASSIC, 2, seed, count=20))
+    assert any(map(is_swayed, positions)) == remembers
 
 
 @pytest.mark.parametrize("seed", range(12))
