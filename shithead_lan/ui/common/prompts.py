@@ -6,7 +6,6 @@ Every front end shows these words, and adds only its own keys.
 from collections.abc import Iterator
 from typing import NamedTuple, get_args
 
-from shithead_lan.game.cards import Rank
 from shithead_lan.game.moves import Blind, HighOrLow, Jump, Nominate, PickUp
 from shithead_lan.game.rules.compare import changes
 from shithead_lan.game.view import View
@@ -180,7 +179,8 @@ def _their_move(snapshot: Snapshot, view: View, narrator: Narrator) -> Prompt:
     if waiting and waiting.why in ("prepare", "deal") and not waiting.includes_me:
         return _waiting(waiting)
     if snapshot.race_for:
-        return Prompt(_race(snapshot, snapshot.race_for))
+        ranks = rank_plural(snapshot.rules, snapshot.race_for)
+        return Prompt(f"The dealer calls {ranks}: the first to lay one starts")
     if view.phase != "play" or view.turn is None:
         return Prompt(narrator.waiting_for(view).rstrip("."))
     demand, why = narrator.demand(view)
@@ -188,10 +188,6 @@ def _their_move(snapshot: Snapshot, view: View, narrator: Narrator) -> Prompt:
         return Prompt(f"Next: {demand}", why)
     until = waiting.until if waiting else None
     return Prompt(f"{narrator.who(view.turn)} to play {demand}", why, until=until)
-
-
-def _race(snapshot: Snapshot, rank: Rank) -> str:
-    return f"The dealer calls {rank_plural(snapshot.rules, rank)}: the first to lay one starts"
 
 
 def alerts(snapshot: Snapshot, narrator: Narrator | None = None) -> list[Prompt]:
@@ -300,7 +296,7 @@ def _game_alerts(snapshot: Snapshot, narrator: Narrator) -> Iterator[Prompt]:
         jump = most_cards(snapshot.jumps)
         command = commands.SubmitMove(jump, snapshot.decision_id)
         if snapshot.race_for:
-            text = _race(snapshot, snapshot.race_for)
+            text = "You hold the rank that was called, so be first"
             label = f"lay {narrator.cards(jump.cards)}"
         else:
             text = "You can make four of a kind"

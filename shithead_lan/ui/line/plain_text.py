@@ -6,9 +6,10 @@ from msgspec.structs import replace
 
 from shithead_lan.game.rules.describe import explain, how_to_play
 from shithead_lan.game.rules.model import Rules
+from shithead_lan.session.model.commands import Throw
 from shithead_lan.session.model.snapshot import Snapshot
 from shithead_lan.text import listed
-from shithead_lan.ui.common.prompts import Prompt, alerts_and_waits, prompt_for
+from shithead_lan.ui.common.prompts import Offer, Prompt, alerts_and_waits, prompt_for
 from shithead_lan.ui.common.situation import (
     between_games,
     is_counting_down,
@@ -50,11 +51,16 @@ def standing_lines(snapshot: Snapshot, narrator: Narrator) -> list[str]:
 
 def alert_lines(prompt: Prompt) -> list[str]:
     """An alert, and what to type in answer."""
-    answers = listed((f'"{offer.word}" to {offer.label}' for offer in prompt.offers), "or")
+    answers = listed(map(_how_to_type, prompt.offers), "or")
     how = f"Type {answers}." if answers else ""
     if prompt.details:
         return [prompt.sentence(), *(f"  {line}" for line in prompt.details), *filter(None, [how])]
     return [f"{prompt.sentence()} {how}".strip()]
+
+
+def _how_to_type(offer: Offer) -> str:
+    is_obvious = isinstance(offer.command, Throw)
+    return f'"{offer.word}"' if is_obvious else f'"{offer.word}" to {offer.label}'
 
 
 def _how_to_join(snapshot: Snapshot) -> Iterator[str]:

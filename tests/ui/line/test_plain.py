@@ -86,8 +86,8 @@ ALERTS = {
     'Type "host" to host the table yourself.': replace(GUEST, can_host_alone=True),
     'Type "let in" to let them in or "turn away"': replace(LOBBY, newcomer="Eve"),
     "Waiting for Bo to finish a game": replace(GUEST, waiting=Waiting("merge", ("Bo",), 100)),
-    'Type "rock" to throw rock, "paper"': replace(SHUFFLING, must_throw=True, move_by=105),
-    'the first to lay one starts. Type "jump" to lay two fives.': replace(JUMP, race_for="5"),
+    'Type "rock", "paper" or "scissors".': replace(SHUFFLING, must_throw=True, move_by=105),
+    'so be first. Type "jump" to lay two fives.': replace(JUMP, race_for="5"),
     'Type "new host"': replace(GUEST, host_vote=HostVote("Bo", 1, 2, False)),
     'Type "sit" to take a seat.': replace(GUEST, can_take_seat=True),
 }

@@ -12,6 +12,7 @@ from shithead_lan.session.model.standings import (
     PlayerStanding,
 )
 from shithead_lan.text import counted, listed
+from shithead_lan.ui.common.situation import has_given_up
 from shithead_lan.ui.common.wording.narrator import Narrator, StyledText
 from shithead_lan.ui.common.wording.status_text import POINTS, ordinal
 
@@ -94,8 +95,7 @@ def fate(snapshot: Snapshot, result: Result, seat: int) -> str:
         return "cut off"
     if seat not in result.departed:
         return ""
-    has_stayed = seat < len(snapshot.seats) and snapshot.seats[seat].presence != "gone"
-    return "gave up" if has_stayed else "left"
+    return "gave up" if has_given_up(snapshot, seat) else "left"
 
 
 def highlight_lines(

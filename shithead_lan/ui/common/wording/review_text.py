@@ -60,6 +60,7 @@ def _story(replay: Replay, review: Review, me: int | None) -> str:
 def verdict(replay: Replay, review: Review, me: int | None) -> list[str]:
     """How the game went, and whether that was luck or play. Seat `me` is called "you"."""
     lines = list(_luck_or_play(replay, review, me))
+    # The judgement leads, and the count of errors comes last.
     lines.insert(-1, _story(replay, review, me))
     return lines
 
