@@ -83,13 +83,13 @@ def to_host_again(
     players: int | None = None,
     games: int | None = None,
 ) -> SessionConfig:
-    """A private table stays private, with its old code unless another is given."""
     config = _config(JoinMode(), seats, network)
     _check_room(seats, players)
     if players:
         check_deal(known.settings.rules, players)
     games = games or _games_unless_asked(config, known.match_length)
     goal = HostMode(known.settings, players, games, known=known)
+    # A private table stays private, with its old code unless another is given.
     return replace(config, goal=goal, code=config.code or known.code)
 
 

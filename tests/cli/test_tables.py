@@ -114,7 +114,11 @@ def known(home):
 
 def test_known_tables_are_listed_without_their_codes(run, known):
     listed = run("tables").out.splitlines()
-    assert [line.split(" (")[0] for line in listed[:6:2]] == [" 1. Thursday", " 2. Home", " 3. Home"]
+    assert [line.split(" (")[0] for line in listed[:6:2]] == [
+        " 1. Thursday",
+        " 2. Home",
+        " 3. Home",
+    ]
     assert "(today, classic rules" in listed[0]
     assert "private" in listed[0]
     as_json = run("tables", "--json").out

@@ -30,10 +30,6 @@ class SessionHandle:
         self._scope = trio.CancelScope()
         self._send, self._commands = trio.open_memory_channel[Command](MOST_COMMANDS_WAITING)
 
-    @property
-    def complaint(self) -> Failure | None:
-        return self.failure
-
     async def run(self) -> None:
         with self._scope:
             await self._run_session(self._see, self._commands)

@@ -125,7 +125,7 @@ def _turn_key(rules: Rules) -> str:
 
 
 def _card_key(rules: Rules, holder: str) -> str:
-    does = [*sorted(rules.powers.get(holder, ()))]
+    does: list[str] = sorted(rules.powers.get(holder, ()))
     for key in ("fits_on", "followed_by"):
         if holder in getattr(rules, key):
             does.append(f"{key} {' '.join(getattr(rules, key)[holder])}")

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator
 from shithead_lan.errors import Failure
 from shithead_lan.game.moves import IllegalMove
 from shithead_lan.game.rules.describe import goal
-from shithead_lan.game.rules.model import Rules
-from shithead_lan.game.rules.parser import CHANGED
+from shithead_lan.game.rules.model import CHANGED, Rules
 from shithead_lan.game.view import View
 from shithead_lan.session.model.commands import Command, LeaveTable, PlainCommand, SubmitMove
 from shithead_lan.session.model.snapshot import (

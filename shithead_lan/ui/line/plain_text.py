@@ -17,6 +17,7 @@ from shithead_lan.ui.common.situation import (
     wants_rematch_answer,
 )
 from shithead_lan.ui.common.wording import result_text
+from shithead_lan.ui.common.wording.known_table_text import season_line
 from shithead_lan.ui.common.wording.narrator import Narrator
 from shithead_lan.ui.common.wording.status_text import (
     about,
@@ -91,6 +92,8 @@ def _lobby_lines(snapshot: Snapshot) -> Iterator[str]:
     yield f"Seated: {listed(seats) or 'nobody yet'}."
     if snapshot.watchers:
         yield f"Watching: {listed(snapshot.watchers)}."
+    if snapshot.standings.season:
+        yield season_line(snapshot)
     may_start = snapshot.hosting and snapshot.starts_at is None
     advice = ' Type "start", or "add" to seat a bot.' if may_start else ""
     if not is_counting_down(snapshot):  # Then an alert says it, with the time that is left.

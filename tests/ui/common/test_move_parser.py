@@ -192,7 +192,8 @@ def choices_under(rules, seed):
     """Each move and jump that seat 0 is offered in a random game, with its snapshot."""
     rng = random.Random(seed)
     table = OpenTable(rules, seed=seed)
-    table.referee = referee = Referee(table.referee.rules, live=True)
+    referee = Referee(table.referee.rules, live=True)
+    table.referee = referee
     shown = []
     table.show = shown.append
     table.deal()

@@ -24,7 +24,6 @@ from shithead_lan.session.model.snapshot import (
 from shithead_lan.text import counted, listed
 from shithead_lan.ui.common.glyphs import with_faces
 from shithead_lan.ui.common.situation import between_games
-from shithead_lan.ui.common.situation import is_paused as is_paused
 from shithead_lan.ui.common.wording.narrator import Narrator, StyledText
 
 FAIR_DEAL = "√ fair deal"
