@@ -9,7 +9,7 @@ import msgspec
 
 from shithead_lan.arena import ask, conformance, stats
 from shithead_lan.arena.contest.results import ContestResults
-from shithead_lan.cli import reports, score_report
+from shithead_lan.cli import known_tables, reports, score_report
 from shithead_lan.game import review, stepper
 from shithead_lan.game.cards import CARDS
 from shithead_lan.game.rules.model import LATER_DEFAULTS, Rules
@@ -47,6 +47,7 @@ SHAPES = {
     "cli-replay": [reports.StoryLine, reports.FrameLine],
     "cli-review": [review.ReviewedMove, reports.ReviewLine],
     "cli-scores": [score_report.Standing],
+    "cli-tables": [known_tables.KnownTableLine],
     "cli-bot-check": [conformance.Stage, conformance.Verdict, base.Fault],
     "cli-bot-ask": [ask.Asked],
     "cli-arena": [stats.GameResult, stats.Standings],
