@@ -57,13 +57,18 @@ def cut_the_power(evening, _, seconds):
 
 
 def think_and_then_crash(evening, victim, seconds):
-    """Whoever is on the clock uses most of their time, closes the terminal, and resumes at once."""
+    """Whoever is on the clock uses most of it, closes the terminal, resumes, and thinks on."""
     lan = evening.lan
     lan.run_until(lan.now + 10, lambda: _on_the_clock(evening))
-    for person in _on_the_clock(evening)[:1]:
-        lan.run(0.8 * person.think_to_the_limit())
-        victim = person.computer
-    evening.stop_and_return(victim, min(1, seconds), power_cut=False)
+    thinkers = _on_the_clock(evening)
+    if not thinkers:
+        evening.stop_and_return(victim, min(1, seconds), power_cut=False)
+        return
+    lan.run(0.8 * thinkers[0].think_to_the_limit())
+    evening.stop_and_return(thinkers[0].computer, min(1, seconds), power_cut=False)
+    lan.run(3)
+    if thinkers[0] in _on_the_clock(evening):
+        thinkers[0].think_to_the_limit()
 
 
 def _on_the_clock(evening):

@@ -16,6 +16,7 @@ from tests.support.memory_computer import TABLE
 
 _SECONDS_BEFORE_A_WAIT_NEEDS_WORDS = 6
 _SECONDS_FOR_A_WATCHER_TO_CATCH_UP = 10
+_NO_MESSAGE = "somebody waits with no message"
 _SECONDS_TO_AGREE = 8
 _SECONDS_THAT_CLOCKS_MAY_DIFFER = 4
 
@@ -31,6 +32,11 @@ class Promises:
         self._last_in_touch = {}
         self._standings = {}
         self._refused = set()
+
+    @property
+    def is_anything_in_doubt(self):
+        """Whether two computers differ, and it is too soon to say that they will go on doing so."""
+        return any(complaint != _NO_MESSAGE for _, complaint in self._amiss_since)
 
     def check_deal(self, computer, start):
         settings = start.settings
@@ -162,12 +168,12 @@ class Promises:
 
     def _counts_only_games_between_friends(self, computer):
         standings = computer.snapshot.standings
-        if standings is self._standings.get(computer):
+        lobby = computer.table.lobby
+        if lobby is None or standings is self._standings.get(computer):
             return
         self._standings[computer] = standings
-        lobby = computer.table.lobby
-        games = [game for game in _counted(computer) if len(game.keys) > 1]
-        if lobby and len(lobby.heirs) > 1:
+        games = [game for game in computer.table.season.games if len(game.keys) > 1]
+        if len(lobby.heirs) > 1:
             assert standings.games <= len(games), "a game played alone counts for the table"
         if standings.match and lobby.match and len(lobby.match.roster) > 1:
             games = [game for game in games if game.match == lobby.match and _has_quorum(game)]
@@ -197,7 +203,7 @@ class Promises:
         if table.phase is GamePhase.WATCHING:
             seconds += _SECONDS_FOR_A_WATCHER_TO_CATCH_UP
         progress = (table.game and table.game.head.hash, table.lobby and table.lobby.number)
-        self._amiss((computer.name, progress), "somebody waits with no message", seconds)
+        self._amiss((computer.name, progress), _NO_MESSAGE, seconds)
 
 
 def _are_at_one_table(one, other):

@@ -6,7 +6,6 @@ With `--tell`, it prints what went wrong in each evening and what everybody was 
 import argparse
 import gc
 import os
-import random
 import sys
 import traceback
 from collections import Counter
@@ -47,7 +46,7 @@ def what_happened(evening):
 
 def outcome(seed, *, tell):
     with pytest.MonkeyPatch.context() as monkeypatch:
-        evening = Evening(Lan(monkeypatch, seed), random.Random(f"evening {seed}"))
+        evening = Evening(Lan(monkeypatch, seed), seed)
         try:
             return what_happened(evening.run())
         except Exception as error:

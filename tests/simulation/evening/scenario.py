@@ -23,19 +23,24 @@ _SECONDS_TO_RECONNECT = 8
 _SECONDS_TO_MEND = 9 * GRACE
 
 
-def simulate(seed):
+def simulate(seed, **aim):
     """Run one seed's evening on stand-in arithmetic and signatures. Raises AssertionError."""
     with pytest.MonkeyPatch.context() as monkeypatch:
-        return Evening(Lan(monkeypatch, seed), random.Random(f"evening {seed}")).run()
+        return Evening(Lan(monkeypatch, seed), seed, **aim).run()
 
 
 class Evening:
-    """`capacity` is the host's `--players`, if any. `faults` lists what has gone wrong so far."""
+    """Left alone, the seed chooses everything. A `kind` or a `fault` aims a search at one case.
 
-    def __init__(self, lan, rng):
+    `capacity` is the host's `--players`, if any. `faults` lists what has gone wrong so far.
+    """
+
+    def __init__(self, lan, seed, kind=None, fault=None):
+        rng = random.Random(f"evening {seed}")
         self.lan = lan
         self.rng = rng
-        self.kind = rng.choice(["mild", "mild", "blackout", "wild", "wild", "wild"])
+        self.kind = kind or rng.choice(["mild", "mild", "blackout", "wild", "wild", "wild"])
+        self._only_fault = fault
         self.people = {}
         self.faults = []
         self.capacity = None
@@ -54,6 +59,7 @@ class Evening:
             self._go_wrong()
         self.lan.run(max(0, self._calm_at - self.lan.now))
         self._mend()
+        self.lan.run_until(self.lan.now + GRACE, lambda: not self._promises.is_anything_in_doubt)
         self._promises.check_scores()
         return self
 
@@ -154,6 +160,7 @@ class Evening:
         else:
             fault = rng.choice(faults.ALL)
             seconds = rng.choice([0.4, rng.uniform(0.7, 1.3), rng.uniform(0, 2.5)]) * GRACE
+        fault = self._only_fault or fault
         victim = rng.choice(lan.computers)
         self.faults.append((round(lan.now, 1), fault.__name__, victim.name, round(seconds, 1)))
         fault(self, victim, seconds)
