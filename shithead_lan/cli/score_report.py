@@ -3,7 +3,6 @@
 import msgspec
 
 from shithead_lan.store.scores import PlayerScore, Scores
-from shithead_lan.ui.common.wording.score_text import score_lines as score_lines
 
 
 class Counts(msgspec.Struct, frozen=True):

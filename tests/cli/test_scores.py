@@ -29,7 +29,7 @@ def test_practice_moves_no_title_and_is_counted_apart(run):
     store(line(1, "Bo Ann"), line(2, "Ann random", bots="random", practice=True))
     text = run("scores").out
     rows = by_name(run)
-    assert text.startswith('Ann is "It".')
+    assert text.startswith("Ann is the shithead.")
     assert text.index("Practice") < text.index("random (bot)")
     assert [name for name, row in rows.items() if row["it_since"]] == ["Ann"]
     ann = rows["Ann"]
@@ -39,7 +39,9 @@ def test_practice_moves_no_title_and_is_counted_apart(run):
 
 def test_only_the_latest_loser_is_marked(run):
     store(*night("Ann Bo", "Ann Cy"))
-    marked = [row.split()[0] for row in run("scores").out.splitlines() if row.endswith("  It")]
+    marked = [
+        row.split()[0] for row in run("scores").out.splitlines() if row.endswith("  Shithead")
+    ]
     assert marked == ["Cy"]
 
 
@@ -72,13 +74,13 @@ def test_version_2_is_read(run, home):
     home.mkdir()
     (home / "scores.jsonl").write_bytes((data_folder.SAMPLES / "scores-v2.jsonl").read_bytes())
     assert run("scores").out.splitlines() == [
-        'Cy is "It". The last to lose deals next.',
+        "Cy is the shithead. The last to lose deals next.",
         "",
         "With friends (2 games)",
         "Player  Games  First   Last  Streak",
         "Ann         2      2      0  won 2",
         "Bo          2      0      0",
-        "Cy          2      0      2  lost 2   It",
+        "Cy          2      0      2  lost 2   Shithead",
         "",
         "Head to head: who finished ahead",
         "Ann against Bo: 2-0",
@@ -100,7 +102,7 @@ def test_version_3_is_read(run, home):
     home.mkdir()
     (home / "scores.jsonl").write_bytes((data_folder.SAMPLES / "scores-v3.jsonl").read_bytes())
     lines = run("scores").out.splitlines()
-    assert lines[0].startswith('Bo is "It".')
+    assert lines[0].startswith("Bo is the shithead.")
     assert "Matches won: Bo 1." in lines
     assert lines[-4:] == [
         "The season at Ann's table (3 games on 2 evenings)",
@@ -144,10 +146,10 @@ def test_a_huge_file_is_reported_and_not_held_in_memory(run, home, monkeypatch, 
     outcome = run("scores")
     if junk == "one endless line":
         assert "only its latest games" in outcome.err
-        assert outcome.out.startswith('Di is "It".')
+        assert outcome.out.startswith("Di is the shithead.")
     else:
         assert "only as far as line 10001" in outcome.err
-        assert outcome.out.startswith('Bo is "It".')
+        assert outcome.out.startswith("Bo is the shithead.")
 
 
 def test_a_damaged_version_2_line_is_not_taken_for_a_later_version(run, home):

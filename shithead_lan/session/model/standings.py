@@ -37,7 +37,6 @@ class PlayerStanding(msgspec.Struct, frozen=True):
     first: int = 0
     last: int = 0
     streak: int = 0
-    unconfirmed: int = 0
     versus: tuple[HeadToHead, ...] = ()
     gone: bool = False
 
@@ -51,7 +50,6 @@ class MatchScore(msgspec.Struct, frozen=True):
 
     length: int
     played: int = 0
-    uncounted: int = 0
     players: tuple[PlayerStanding, ...] = ()
     champions: tuple[str, ...] = ()
     missing: tuple[str, ...] = ()

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 from shithead_lan.session.model.standings import HeadToHead, MatchScore, PlayerStanding, Standings
 from shithead_lan.table.scores import matches
@@ -63,8 +62,3 @@ def _match_score(season: Season, match: Match) -> MatchScore:
         champions=matches.champions(match, games),
         missing=tuple(names.get(key, "a player") for key in season.missing_from_match),
     )
-
-
-class MatchPlan(NamedTuple):
-    first_game: int | None
-    length: int

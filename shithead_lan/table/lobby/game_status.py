@@ -1,10 +1,9 @@
 """What the lobby needs to know of this peer's games."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass
-class GameStatus:
+class GameStatus(NamedTuple):
     """The game in hand, if there is one, and the last that was finished here.
 
     Attributes:
@@ -17,17 +16,11 @@ class GameStatus:
     """
 
     id: str | None
+    remaining: tuple[str, ...]
     is_playing: bool
     begun: int
     finished: int
     finishers: tuple[str, ...]
     used_nonces: tuple[str, ...]
-    remaining: tuple[str, ...] = ()
-    is_still_needed: bool = False
+    is_still_needed: bool
     peers: tuple[str, ...] = ()
-    stayers: tuple[str, ...] = ()
-    is_owed: bool = False
-
-    def __post_init__(self) -> None:
-        self.remaining = self.remaining or self.stayers
-        self.is_still_needed = self.is_still_needed or self.is_owed

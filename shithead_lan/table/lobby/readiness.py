@@ -49,6 +49,3 @@ class ReadinessTracker:
         self._accepted = settings
         self._shown = settings
         self._shown_at = -math.inf
-
-    def apply(self, cause: str) -> None:
-        pass

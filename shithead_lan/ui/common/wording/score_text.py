@@ -35,7 +35,10 @@ def score_lines(scores: Scores) -> Iterator[str]:
 def _friends_lines(board: Scoreboard, matches_won: Counter[str]) -> Iterator[str]:
     names = _names(board)
     it = board.title_holder()
-    yield f'{names[it.id]} is "It". The last to lose deals next.' if it else 'Nobody is "It".'
+    if it:
+        yield f"{names[it.id]} is the shithead. The last to lose deals next."
+    else:
+        yield "Nobody is the shithead."
     yield ""
     yield f"With friends ({counted(board.games, 'game')})"
     yield from _table(board, it)
@@ -83,7 +86,7 @@ def _table(board: Scoreboard, it: PlayerScore | None) -> Iterator[str]:
             yield ""
         label = set_cell_size(labels[score.id], width)
         counts = f"{score.games:5}  {score.first:5}  {score.last:5}  {_streak(score):7}"
-        title = "  It" if score is it else ""
+        title = "  Shithead" if score is it else ""
         yield f"{label}  {counts}{title}".rstrip()
 
 
