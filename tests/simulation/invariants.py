@@ -109,6 +109,7 @@ class Invariants:
         if not (result.ranking and self.world.start.protocol > 2):
             assert signed is None, "a game with no outcome has a signed result"
             return
+        assert signed, "a peer did not sign"
         check_signed_result(signed)
         outcome = signed.outcome
         assert signers(signed) >= peer.config.peers - peer.state.dropped, "a peer did not sign"

@@ -5,6 +5,7 @@ from shithead_lan.table import effects
 from shithead_lan.table.log import drops
 from shithead_lan.table.log.hidden_game import HiddenGame
 from shithead_lan.table.log.record import BadRecord
+from shithead_lan.table.log.state import LogState
 from shithead_lan.table.replica import follower, replica
 from shithead_lan.table.replica.failure_detector import FailureDetector
 from tests.simulation.scenario import simulate
@@ -75,13 +76,24 @@ def trust_every_denial(monkeypatch):
     monkeypatch.setattr(Deck, "check_denial", lambda *_: None)
 
 
+def ask_before_its_own_draw_arrives(monkeypatch):
+    is_ready = property(lambda game: not (game.deck.lost or game.is_calling))
+    monkeypatch.setattr(HiddenGame, "is_ready_to_ask", is_ready)
+
+
+def sign_no_outcome_after_a_fork(monkeypatch):
+    monkeypatch.setattr(LogState, "_next_after_a_fork", LogState._next_to_confirm)
+
+
 PLANTED = [
-    (send_before_syncing, 195, "honest peer is blamed"),
-    (drop_at_the_shortest_log, 4, "rolled back"),
-    (forget_to_strike_kept_cards, 1, "a card is in two places"),
+    (send_before_syncing, 196, "honest peer is blamed"),
+    (drop_at_the_shortest_log, 25, "rolled back"),
+    (forget_to_strike_kept_cards, 17, "a card is in two places"),
     (unlock_a_face_down_card_for_its_owner, 0, "a lock is off"),
-    (wait_for_ever_for_a_staller, 35, "stalled"),
-    (trust_every_denial, 3, "a lie was accepted"),
+    (wait_for_ever_for_a_staller, 44, "stalled"),
+    (trust_every_denial, 127, "a lie was accepted"),
+    (ask_before_its_own_draw_arrives, 0, "asked early"),
+    (sign_no_outcome_after_a_fork, 0, "did not sign"),
 ]
 
 

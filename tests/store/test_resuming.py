@@ -23,7 +23,7 @@ def with_table(home, hours_old):
     return path
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_every_line_of_a_journal_is_taken_into_the_game_again(home, version):
     fill(home)
     sample = (SAMPLES / f"journal-v{version}.jsonl").read_bytes()

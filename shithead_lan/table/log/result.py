@@ -2,10 +2,8 @@
 
 from shithead_lan.table.log.log import Log
 from shithead_lan.table.log.node import Node
-from shithead_lan.table.log.outcome import Audit, Player, Result
+from shithead_lan.table.log.outcome import Audit, Result
 from shithead_lan.table.log.state import LogState
-
-__all__ = ["Player", "Result", "result_of"]
 
 
 def result_of(log: Log, head: Node) -> Result:

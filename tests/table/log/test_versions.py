@@ -1,14 +1,17 @@
-"""A game of an earlier version keeps that version's rules."""
+"""A stored game keeps the rules of its own version."""
 
 import pytest
 
 from shithead_lan.game.moves import HighOrLow, Jump, Play
-from shithead_lan.table.log.signed_result import signed_result_of
+from shithead_lan.store.records import read_lines
+from shithead_lan.table.log.record import check_record
+from shithead_lan.table.log.signed_result import check_signed_result, is_counted, signed_result_of
 from shithead_lan.table.log.versions import open_log
 from shithead_lan.table.wire import codec, steps
 from shithead_lan.table.wire.codec import InvalidMessage
 from shithead_lan.table.wire.messages import Entry, Goodbye
 from tests.simulation.cheats import NOTHING
+from tests.support.data_folder import SAMPLES
 from tests.table.games import kind_due, short
 
 CLASSIC = short("classic")
@@ -81,3 +84,13 @@ def test_nobody_gives_up_forfeits_or_signs_an_outcome(toy_world, version):
     forfeit = Goodbye(peer.config.id, peer.config.id, forfeit=True, author=leaver.signer.key)
     with pytest.raises(InvalidMessage):
         peer.log.add(codec.decode(codec.encode(leaver.signer.sign(forfeit))))
+
+
+def test_the_sample_of_version_3_gives_the_signed_result_that_it_always_gave():
+    log, head = check_record(read_lines(SAMPLES / "record-v3.jsonl"))
+    signed = signed_result_of(log, head)
+    check_signed_result(signed)
+    assert head.hash.startswith("401734b79336")
+    assert (head.state.dealer.throws, head.state.given_up) == ({0: "rock", 1: "paper"}, {0})
+    assert (signed.outcome.ranking, signed.outcome.loser) == ((2, 1, 0), 0)
+    assert is_counted(signed)
