@@ -312,3 +312,13 @@ async def test_the_lobby_says_what_it_asks_or_awaits_and_hides_no_seat(snapshot,
         assert words in screen.text
         assert "Friends join with" in screen.text
         assert "Seats: 3 of 8" in screen.text
+
+
+@under_asyncio
+async def test_the_throw_for_the_deal_is_asked_for_while_the_deck_is_shuffled():
+    session = FakeSession(replace(SHUFFLING, must_throw=True, move_by=time.monotonic() + 999))
+    async with full_screen_of(session) as screen:
+        assert "[r] rock   [p] paper   [s] scissors" in screen.text
+        assert "s left" in screen.text
+        await screen.press("p")
+        assert await screen.heard(session) == [commands.Throw("paper")]

@@ -4,8 +4,9 @@ import time
 
 from shithead_lan.limits import NAME_CHARACTERS
 from shithead_lan.session.model.snapshot import Shuffling, Snapshot
-from shithead_lan.ui.common.prompts import waiting_for_absent
+from shithead_lan.ui.common.prompts import prompt_for, waiting_for_absent
 from shithead_lan.ui.tui.canvas import Box, Canvas, Span
+from shithead_lan.ui.tui.screens.keys import first_key
 from shithead_lan.ui.tui.state.view_state import ViewState
 from shithead_lan.ui.tui.widgets.card import SMALL, CardPainter
 from shithead_lan.ui.tui.widgets.event_log import paint_log
@@ -18,12 +19,12 @@ def paint_waiting(canvas: Canvas, box: Box, state: ViewState) -> None:
     """A deck being riffled, over what is being waited for."""
     snapshot = state.snapshot
     shufflers = _shufflers(canvas, snapshot.shuffling) if snapshot.shuffling else []
-    words = list(canvas.wrap(_waiting_status(snapshot), min(70, box.width - 2)))
+    words = _words(canvas, snapshot, min(70, box.width - 2))
     place = box.centred(box.width, SMALL.height + len(words) + len(shufflers) + 5)
     _paint_deck(canvas, place, state)
     y = place.y + SMALL.height + 2
-    for line in words:
-        canvas.centre(box, y, (line, canvas.palette.strong))
+    for span in words:
+        canvas.centre(box, y, span)
         y += 1
     for row, span in enumerate(shufflers, y + 1):
         canvas.centre(box, row, span)
@@ -39,10 +40,22 @@ def _paint_deck(canvas: Canvas, box: Box, state: ViewState) -> None:
         painter.back(left + number * SMALL.width, box.y if number == lifted else box.y + 1)
 
 
+def _words(canvas: Canvas, snapshot: Snapshot, width: int) -> list[Span]:
+    palette = canvas.palette
+    if not snapshot.must_throw:
+        return [(line, palette.strong) for line in canvas.wrap(_waiting_status(snapshot), width)]
+    prompt = prompt_for(snapshot)
+    keys = "   ".join(f"[{first_key(offer.action)}] {offer.action.name}" for offer in prompt.offers)
+    question = [(f" {line} ", palette.lit) for line in canvas.wrap(prompt.sentence(), width)]
+    return [*question, (keys, palette.accent)]
+
+
 def _waiting_status(snapshot: Snapshot) -> str:
     absent = waiting_for_absent(snapshot)
     if absent:
         return absent.sentence()
+    if snapshot.waiting and snapshot.waiting.why == "throw":
+        return prompt_for(snapshot).sentence()
     return snapshot.status or ("Shuffling" if snapshot.stage == "dealing" else "Taking a seat")
 
 
