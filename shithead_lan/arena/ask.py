@@ -82,7 +82,7 @@ def ask_again(
         referee = game.header.referee()
         turns = list(_saved_turns(referee, game))
     else:
-        referee = Referee(game.rules)
+        referee = Referee(game.rules, earlier_moves=game.earlier_moves)
         turns = list(_recorded_turns(referee, game))
     seat = next((turn.seat for turn in turns if turn.number == number), None)
     if seat is None:

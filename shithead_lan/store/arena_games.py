@@ -44,8 +44,12 @@ class OpenGame(_Versioned, frozen=True, tag="open_game"):
     game: int = 1
     seeds: tuple[int, ...] = ()
 
+    @property
+    def earlier_moves(self) -> bool:
+        return self.version <= EARLIER_MOVES_VERSION
+
     def referee(self) -> Referee:
-        return Referee(self.rules, earlier_moves=self.version <= EARLIER_MOVES_VERSION)
+        return Referee(self.rules, earlier_moves=self.earlier_moves)
 
 
 class _Noted(msgspec.Struct, frozen=True):
@@ -116,7 +120,8 @@ def is_open_game(first_line: bytes) -> bool:
 
 def read_open_game(path: Path, lines: Iterable[bytes]) -> Replay:
     game = read_saved_game(path, lines)
-    return Replay(game.header.rules, game.header.players, game.frames)
+    header = game.header
+    return Replay(header.rules, header.players, game.frames, header.earlier_moves)
 
 
 def read_saved_game(path: Path, lines: Iterable[bytes]) -> SavedGame:

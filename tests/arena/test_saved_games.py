@@ -84,6 +84,7 @@ def test_version_two_still_reads():
     events = {type(event).__name__ for frame in replay.frames for event in frame.events}
     assert {"JumpedIn", "ThrewIn", "Turned"} <= events
     assert replay.frames[-1].position.ranking == [2, 0, 1]
+    assert replay.earlier_moves
 
 
 def test_version_three_still_reads():

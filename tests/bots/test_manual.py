@@ -20,7 +20,7 @@ from shithead_lan.players.builtin.baseline import Greedy
 from shithead_lan.players.registry import open_player
 from tests.players.helpers import AMPLE, CLASSIC, ROOT, command, json_lines, run
 
-GUIDE = (ROOT / "docs" / "write-a-bot.md").read_text("utf-8")
+GUIDE = (ROOT / "docs" / "bots" / "README.md").read_text("utf-8")
 STARTER = [sys.executable, "-S", ROOT / "bots" / "starter.py"]
 DEALT = "5H JD 3C 4S 9H AS 3H 7C KC 6S 4D 8H 10S 5C KD 7S 7D QH 9S 6C JC"
 
@@ -30,12 +30,11 @@ def blocks(language):
 
 
 def test_the_guides_commands_run_its_first_bot(tmp_path):
-    (tmp_path / "mybot.py").write_text(blocks("python")[0])
     for line in "".join(blocks("sh")).splitlines():
-        words = [
-            word.replace("python ", f"{command(sys.executable)} ") for word in shlex.split(line)
-        ]
-        done = run(*words[1:], "--bot-seconds", AMPLE, cwd=tmp_path)
+        words = shlex.split(line, comments=True)
+        if "new" not in words:
+            words += ["--bot-seconds", AMPLE]
+        done = run(*words[1:], cwd=tmp_path)
         assert (done.returncode, "mybot" in done.stderr) == (0, False), done.stderr
         assert "mybot" in done.stdout
     assert (tmp_path / "talk.log").exists()

@@ -109,6 +109,16 @@ def test_version_one_keeps_its_standings_and_its_deals(contest, tmp_path):
         assert (header.players, header.referee().earlier_moves) == (players, True)
 
 
+def test_an_entry_of_version_one_keeps_its_games_while_its_file_is_away(contest, tmp_path):
+    ann = tmp_path / "ann.py"
+    (tmp_path / "out").mkdir()
+    journal = SAMPLE.read_text().replace('"greedy"', json.dumps(str(ann)), 1)
+    (tmp_path / "out/contest.jsonl").write_text(journal)
+    assert contest(ann, "random")["bots"][0]["wins"] == 4
+    assert contest(hand_in(ann), "random")["bots"][0]["wins"] == 4
+    assert "Playing" not in contest.said
+
+
 def test_version_two_of_the_journal_goes_on(contest, tmp_path):
     (tmp_path / "out").mkdir()
     shutil.copy(SAMPLE.with_name("contest-v2.jsonl"), tmp_path / "out/contest.jsonl")

@@ -12,7 +12,8 @@ _TITLE = "Shithead contest"
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _STYLE = """
 :root { color-scheme: light dark; font: 15px/1.4 system-ui, sans-serif }
-body { margin: 2rem auto; padding: 0 1rem; max-width: 60rem; background: Canvas }
+body { margin: 2rem auto; padding: 0 1rem; max-width: 70rem; background: Canvas }
+p, ul { max-width: 50rem; padding: 0 }
 table { border-collapse: separate; border-spacing: 0; font-variant-numeric: tabular-nums }
 th, td { padding: .3rem .5rem; text-align: right; white-space: nowrap }
 .standings { width: 100% }
@@ -24,7 +25,7 @@ th, td { padding: .3rem .5rem; text-align: right; white-space: nowrap }
 .bar div div { position: absolute; height: 100%; min-width: 2px; background: #2b7bd6 }
 li { margin: .4rem 0; overflow: hidden; overflow-wrap: anywhere }
 .cross { overflow: auto; max-height: 90vh; font-size: .85rem }
-.cross.many { margin: 0 calc(50% - 50vw + 1.5rem) }
+.cross.many { margin: 0 calc(50% - 50vw + 1.5rem); border: 1px solid #8886 }
 .cross.many table { margin: auto }
 .cross th, .cross td { padding: .2rem .3rem; min-width: 1.4rem; text-align: center }
 .cross th { position: sticky; top: 0; background: Canvas }
@@ -81,7 +82,7 @@ def results_page(results: ContestResults) -> str:
     if problems:
         body.extend([_tag("h2", "Problems"), _tag("ul", *problems)])
     body.append(_tag("h2", "Cross table"))
-    body.append(_tag("p", report.cross_table_key(results)))
+    body.append(_tag("p", f"{report.cross_table_key(results)} A large table scrolls both ways."))
     body.append(_cross_table(report.players(results)))
     page = tostring(_tag("html", head, body, lang="en"), encoding="unicode", method="html")
     return f"<!DOCTYPE html>\n{page}\n"

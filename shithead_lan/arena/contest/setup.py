@@ -80,7 +80,12 @@ def number_entries(
     for hand_in in hand_ins:
         number = known.get((hand_in.name, hand_in.content))
         if number is None:
-            number = version1.unclaimed_place(setup, journal, hand_in.command)
+            claimed = {*journal.entered, *entries}
+            number = version1.unclaimed_place(setup, claimed, hand_in.command)
+            if number is not None and hand_in.broken:
+                # Its files may only be missing for now, so its place waits for their content.
+                entries[number] = hand_in
+                continue
         if number is None:
             number = 1 + max([len(setup.bots) - 1, *journal.entered, *journal.trials])
             new_names.append(hand_in.name)

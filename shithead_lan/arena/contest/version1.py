@@ -6,10 +6,11 @@ that the referee allowed then. Its seed was on its page, so the deals of any new
 """
 
 import secrets
+from collections.abc import Container
 
 import msgspec
 
-from shithead_lan.store.contests import VERSION, Journal, Setup, Table
+from shithead_lan.store.contests import VERSION, Setup, Table
 from shithead_lan.text import printable
 
 
@@ -23,10 +24,10 @@ def has_earlier_moves(setup: Setup) -> bool:
     return bool(setup.bots)
 
 
-def unclaimed_place(setup: Setup, journal: Journal, command: str) -> int | None:
+def unclaimed_place(setup: Setup, claimed: Container[int], command: str) -> int | None:
     """The number of the entry that was given just so, unless its content is known by now."""
     for place, bot in enumerate(setup.bots):
-        if bot == printable(command) and place not in journal.entered:
+        if bot == printable(command) and place not in claimed:
             return place
     return None
 
