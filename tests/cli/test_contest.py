@@ -7,8 +7,10 @@ import sys
 from collections import Counter
 from html.parser import HTMLParser
 
+import msgspec
 import pytest
 
+from shithead_lan.store.rules_files import preset
 from tests.players.helpers import (
     AMPLE,
     ROOT,
@@ -117,6 +119,16 @@ def test_an_entry_of_version_one_keeps_its_games_while_its_file_is_away(contest,
     assert contest(ann, "random")["bots"][0]["wins"] == 4
     assert contest(hand_in(ann), "random")["bots"][0]["wins"] == 4
     assert "Playing" not in contest.said
+
+
+def test_a_contest_of_it_from_before_the_race_goes_on(contest, tmp_path):
+    setup, *rest = SAMPLE.read_text().splitlines()
+    rules = msgspec.structs.replace(preset("it"), opener="called", description="As it was.")
+    (tmp_path / "out").mkdir()
+    lines = [msgspec.json.encode(json.loads(setup) | {"rules": rules}), *map(str.encode, rest)]
+    (tmp_path / "out/contest.jsonl").write_bytes(b"\n".join(lines))
+    assert contest("greedy", "random", "--rules", "it", "--games", 5)["games"] == 5
+    assert "Playing 1 game." in contest.said
 
 
 def test_version_two_of_the_journal_goes_on(contest, tmp_path):

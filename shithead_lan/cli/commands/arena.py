@@ -158,12 +158,3 @@ def _check_arena(bots: list[str], sprt: bool) -> None:
 def default_jobs() -> int:
     usable = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else None
     return min(len(usable) if usable else os.cpu_count() or 1, _MOST_JOBS)
-
-
-def __getattr__(name: str) -> object:
-    """Until `main` takes the command from its own module."""
-    if name != "contest":
-        raise AttributeError(name)
-    from shithead_lan.cli.commands.contest import contest
-
-    return contest
