@@ -5,6 +5,7 @@ added the table, any champions, and whether the game was practice or unconfirmed
 says none of these, so it counts as a confirmed game between friends.
 """
 
+import bisect
 import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
@@ -178,18 +179,18 @@ class Scores:
         self.keep(line)
 
     def _place_for(self, game: ScoredGame) -> int:
-        """A signed result may come long after its game, and must not move a later title."""
-        place = len(self._history)
-        while game.signed and place > 0:
-            before = self._history[place - 1]
-            if isinstance(before, Forfeit):
-                is_later = before.time > game.result.time
-            else:
-                is_later = self._versions[before][0].order > game.order
-            if not is_later:
-                break
-            place -= 1
-        return place
+        """A result that travelled may come long after its game, and must not move a later title.
+
+        One that ended here is the latest, whatever its host's clock said.
+        """
+        if game.result.head:
+            return len(self._history)
+        return bisect.bisect(self._history, game.order, key=self._order_of)
+
+    def _order_of(self, item: str | Forfeit) -> tuple[int, int, str]:
+        if isinstance(item, Forfeit):
+            return item.time, 0, item.id
+        return self._versions[item][0].order
 
     def _insert(self, place: int, item: str | Forfeit) -> None:
         if place < len(self._history):

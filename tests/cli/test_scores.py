@@ -117,6 +117,14 @@ def test_a_result_that_comes_late_moves_no_later_title(run):
     assert [name for name, row in by_name(run).items() if row["it_since"]] == ["Bo"]
 
 
+def test_a_game_from_a_host_whose_clock_was_far_ahead_does_not_fix_the_title(run):
+    played_here = signed_game(1, "Ann Bo", evening=EVENING + 10**9)
+    later = signed_game(1, "Bo Ann")
+    for game in (played_here, later):
+        store(dataclasses.replace(game, result=replace(game.result, head="cd")))
+    assert [name for name, row in by_name(run).items() if row["it_since"]] == ["Ann"]
+
+
 @pytest.mark.parametrize(("length", "won"), [(1, ["Matches won: Bo 1."]), (2, [])])
 def test_a_champion_is_counted_once_when_the_match_ends(run, length, won):
     game = signed_game(1, "Bo Ann", match=terms(length, "Ann Bo"), evening=EVENING)

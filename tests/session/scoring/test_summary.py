@@ -1,8 +1,10 @@
 """Storing real games, and what is said of them."""
 
 import pytest
+from msgspec.structs import replace
 
 from shithead_lan.game.cards import SLOT_OF
+from shithead_lan.game.dealer import choose_dealer
 from shithead_lan.session.scoring.summary import summary_of
 from shithead_lan.store.records import read_lines
 from shithead_lan.store.scores import read_scores
@@ -79,3 +81,10 @@ def test_one_who_said_goodbye_or_cheated_did_not_just_lose_the_connection(sample
     result, summary = store(*game(sample))
     assert result.departed
     assert (summary.disconnected, summary.last_to_play) == ((), None)
+
+
+def test_a_tie_for_the_title_goes_to_the_seat_that_deals():
+    log, head = game("record-v1.jsonl")
+    log.config.seats = tuple(replace(seat, it_since=5) for seat in log.config.seats)
+    dealer = choose_dealer(dict.fromkeys(range(3), 5), pytest.fail)
+    assert store(log, head)[1].previous_it == dealer.seat
