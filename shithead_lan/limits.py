@@ -1,6 +1,8 @@
 """What a peer accepts from the network. docs/play/network.md explains each."""
 
-PEER_PROTOCOL = 3
+from typing import Final
+
+PEER_PROTOCOL: Final = 3
 DEFAULT_PORT = 47474
 
 MOST_SEATS = 8

@@ -19,7 +19,8 @@ LOCKS = shutil.ignore_patterns("*.lock")
 def test_every_way_of_coming_back_finds_the_same_seat_and_cards(computers):
     ann = computers.host("Ann", "--players", 2, "--games", 1, *SHORT_GAMES).allow()
     bo = computers.join("Bo", ann).allow(1)
-    turn = bo.expect("turn", number=2)
+    bo.expect("turn", number=2)
+    turn = bo.held_turn()
     (journal,) = secrets_kept(bo)
     assert journal.stat().st_mode & 0o077 == 0
 
@@ -76,7 +77,7 @@ def test_the_code_that_a_person_types_when_asked_gets_them_in(computers):
     command = [*COMMAND, "join", ann.address, "--interface", "127.0.0.1", "--name", "Bo", "--plain"]
     env = os.environ | {"SHITHEAD_LAN_HOME": str(computers.folder / "Bo")}
     keyboard, terminal = os.openpty()
-    with subprocess.Popen(command, stdin=terminal, stdout=terminal, env=env) as bo:
+    with subprocess.Popen(command, stdin=terminal, stdout=terminal, stderr=terminal, env=env) as bo:
         try:
             os.close(terminal)
             shown = b""

@@ -57,9 +57,9 @@ class Process:
         return self.all(kind, saying)[number - 1]
 
     def held_turn(self):
-        """The turn at which this seat has run out of moves that it is allowed."""
+        """The turn at which this seat has run out of moves that it is allowed, without its id."""
         self.wait_until(lambda: self._turn, "a turn")
-        return self._turn
+        return self._turn | {"turn_id": None}
 
     def wait_until(self, happened, what):
         with self._changed:
@@ -87,16 +87,20 @@ class Process:
         with self.popen.stdout, self.popen.stderr:
             for text in self.popen.stdout:
                 with self._changed:
-                    line = json.loads(text)
-                    self.lines.append(line)
-                    if line["type"] in ("turn", "result"):
-                        self._turn = line if line["type"] == "turn" else None
-                        self._move()
+                    self._hear(json.loads(text))
                     self._changed.notify_all()
             self.errors = self.popen.stderr.read()
         with self._changed:
             self._has_ended = True
             self._changed.notify_all()
+
+    def _hear(self, line):
+        self.lines.append(line)
+        if line["type"] in ("turn", "result"):
+            self._turn = line if line["type"] == "turn" else None
+            self._move()
+        elif line["type"] == "status" and any("rock" in a["answers"] for a in line["alerts"]):
+            self.type(json.dumps({"do": "rock"}))
 
     def _move(self):
         if self._turn and self._turns_left:
