@@ -123,7 +123,10 @@ def every_adapter() -> list[Adapter]:
     import psutil  # A game with no network never needs it.
 
     # Windows has no such flags, and gives psutil other names for its adapters.
-    states = {} if sys.platform == "win32" else psutil.net_if_stats()
+    states = {}
+    if sys.platform != "win32":
+        with suppress(OSError):  # Some sandboxes forbid the question.
+            states = psutil.net_if_stats()
     found = []
     for interface in ifaddr.get_adapters():
         state = states.get(interface.name)

@@ -17,7 +17,7 @@ from shithead_lan.errors import Failure
 from shithead_lan.net.addresses import Endpoint, dialable, own_addresses
 from shithead_lan.net.discovery.advert import Candidate, advert_for
 from shithead_lan.net.discovery.mdns import Mdns
-from shithead_lan.net.nearby import is_nearby
+from shithead_lan.net.nearby import is_call_from_nearby, is_nearby
 from shithead_lan.net.transport import handshake
 from shithead_lan.net.transport.connection import (
     ConnectionClosed,
@@ -87,7 +87,7 @@ class Mesh:
     """Owns the listening socket, the links and this peer's advert.
 
     Attributes:
-        is_host: Only the host's choice of an interface opens the table to strangers from afar.
+        host: The key of the table's host, whose network is the one that strangers may call from.
         admit: Gives the reason why a key is not wanted, if it is not.
     """
 
@@ -101,7 +101,7 @@ class Mesh:
         self.port = listener.port
         self.table: str | None = None
         self.code: str | None = None
-        self.is_host = False
+        self.host: str | None = None
         self.admit: Callable[[str], str | None] = lambda _key: None
         self._credentials = credentials
         self._listener = listener
@@ -117,6 +117,10 @@ class Mesh:
         self._noticed_callers: set[str] = set()
         nursery.start_soon(listener.serve, self._answer)
         nursery.start_soon(self._mdns.run)
+
+    @property
+    def _is_host(self) -> bool:
+        return self.host == self._credentials.key
 
     def addresses(self) -> list[str]:
         return list(self._mdns.addresses)
@@ -279,7 +283,7 @@ class Mesh:
             raise HandshakeRejected("turned_away")
         member = peer.key in self._members
         if not member and not self._takes_strangers_from(peer.connection):
-            if self.is_host or knock.table is None:
+            if self._is_host or knock.table is None:
                 self._notice_a_caller(peer.connection, _TOO_FAR)
             raise HandshakeRejected("too_far")
         proof = await handshake.check_code(peer, knock, self.code, self._guesses, member=member)
@@ -291,10 +295,15 @@ class Mesh:
         return handshake.Welcome(self.table, proof)
 
     def _takes_strangers_from(self, connection: LineConnection) -> bool:
-        has_chosen_interface = self.is_host and self._mdns.interface is not None
+        has_chosen_interface = self._is_host and self._mdns.interface is not None
         if self.code is not None or has_chosen_interface:
             return True
-        return is_nearby(connection.remote.address, connection.local_address, self._mdns.adapters)
+        adapters = self._mdns.adapters
+        # A member who has taken a laptop elsewhere must not let that place's strangers in.
+        host = self._members.get(self.host or "")
+        if host and not all(is_nearby(seen.address, adapters) for seen in host.last_seen):
+            return False
+        return is_call_from_nearby(connection.remote.address, connection.local_address, adapters)
 
     def _notice_a_caller(self, connection: LineConnection, words: str) -> None:
         """Callers get a small share of the notices, or they could bury the game in them."""

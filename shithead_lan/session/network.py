@@ -131,7 +131,7 @@ class MeshAdapter:
         for key, presence in presences.items():
             if presence:
                 self._known[key] = [Endpoint(at, presence.port) for at in presence.addresses]
-        mesh.is_host = table.hosting
+        mesh.host = lobby.author
         mesh.keep_linked({key: self._known[key] for key in table.keys_to_link()})
         mesh.describe(
             Summary(

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from shithead_lan.net.addresses import LOOPBACK, Adapter
-from shithead_lan.net.nearby import is_nearby, segments
+from shithead_lan.net.nearby import is_call_from_nearby, segments
 from tests.support.namespaces import run_on_lan
 
 WIFI = Adapter("wlan0", "192.168.1.20", 24)
@@ -35,7 +35,7 @@ ALL = [WIFI, WIFI_6, CABLE, VPN, VPN_6, ODDLY_NAMED_VPN]
     ],
 )
 def test_a_caller_is_nearby_only_on_a_direct_link(caller, called, expected):
-    assert is_nearby(caller, called.address, ALL) == expected
+    assert is_call_from_nearby(caller, called.address, ALL) == expected
 
 
 def test_each_interface_has_its_own_addresses_and_a_tunnel_has_none():
@@ -78,6 +78,10 @@ def test_a_code_a_seat_or_the_hosts_interface_lets_a_caller_in_from_afar(seen, t
 
 def test_a_guests_interface_does_not_open_the_table(seen):
     assert all(visit["refusal"] for visit in seen["guests_interface"].values())
+
+
+def test_a_member_who_is_far_from_the_host_takes_no_strangers(seen):
+    assert "only from its own network" in seen["far_from_the_host"]["refusal"]
 
 
 def test_each_lan_hears_only_its_own_address_and_the_tunnel_hears_nothing(seen):

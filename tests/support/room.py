@@ -89,6 +89,16 @@ async def visit(mesh, way, called=None):
     return seen
 
 
+async def link_from_afar(mesh, seed):
+    source, called = WAYS["tunnel"]
+    with socket_at_h2(socket.SOCK_STREAM) as sock:
+        connection = await connect(sock, source, Endpoint(called, mesh.port))
+        peer = await handshake.call(connection, Credentials(identity(seed)), None)
+        await handshake.knock(peer, TABLE, None, 1)
+        await connection.send(handshake.Settle(linked=False))
+        await connection.receive(handshake.SETTLE)
+
+
 async def advertised(way, heard):
     """Listens on one link, and asks there too: by multicast, and directly."""
     source, host = WAYS[way]
@@ -142,11 +152,16 @@ async def main():
             seen["open"] = {way: await visit(mesh, way) for way in WAYS}
             mesh.keep_linked({key(2): []})
             seen["seated"] = {way: await visit(mesh, way) for way in afar}
+        async with table() as mesh:
+            mesh.host = key(3)
+            mesh.keep_linked({key(3): []})
+            await link_from_afar(mesh, 3)
+            seen["far_from_the_host"] = await visit(mesh, "lan")
         async with table(code="otter") as mesh:
             seen["private"] = {way: await visit(mesh, way) for way in afar}
         async with table(interface="10.9.0.1") as mesh:
             seen["guests_interface"] = {way: await visit(mesh, way, "10.9.0.1") for way in afar}
-            mesh.is_host = True
+            mesh.host = key(1)
             seen["interface"] = {way: await visit(mesh, way, "10.9.0.1") for way in afar}
     print(json.dumps(seen))
 

@@ -109,8 +109,10 @@ class LineConnection:
 
     @property
     def local_address(self) -> str:
-        """This machine's end of the connection."""
-        return str(parse_ip(self._tcp.socket.getsockname()[0]))
+        """This machine's end of the connection. macOS forgets it once the other end resets."""
+        with suppress(OSError):
+            return str(parse_ip(self._tcp.socket.getsockname()[0]))
+        return ""
 
     async def read_line(self, limit: int) -> bytes:
         searched = 0
