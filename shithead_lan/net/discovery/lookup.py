@@ -90,13 +90,10 @@ async def _wait_for_a_match(
 async def asks_for_code(endpoints: Sequence[Endpoint], interface: str | None) -> bool:
     """Whether the table there is private. Raises Failure if nobody answers."""
     try:
-        return (await table_at(endpoints, interface)).summary.private
+        found = await probe(await resolve(endpoints, interface), interface)
     except NotShown:
         return False
-
-
-async def table_at(endpoints: Sequence[Endpoint], interface: str | None) -> FoundTable:
-    return await probe(await resolve(endpoints, interface), interface)
+    return found.summary.private
 
 
 def as_address(text: str) -> Endpoint | None:
