@@ -15,6 +15,7 @@ from shithead_lan.session.model.snapshot import (
     HostVote,
     Proposal,
     RulesChanged,
+    Threw,
     Waiting,
 )
 from shithead_lan.session.model.standings import (
@@ -295,6 +296,14 @@ def test_moves_among_bots_alone_are_left_to_the_history():
     assert "Only bots are left in" in said
     assert "Bo played" not in said
     assert "Bo played" in in_lines(QUIET, done, moved(done, 1), typed="history")
+
+
+@pytest.mark.parametrize(("shape", "is_tie"), [("paper", False), ("rock", True)])
+def test_throws_for_the_deal_are_told_and_so_is_a_tie(shape, is_tie):
+    threw = replace(QUIET, news=(Threw(((0, "rock"), (1, shape))),))
+    assert f"For the deal, you threw rock and Bo threw {shape}." in in_lines(threw)
+    assert ("breaks the tie" in in_lines(threw)) == is_tie
+    assert in_json(threw)[0]["throws"] == ["rock", shape, None]
 
 
 def test_a_private_code_is_told_beside_the_join_line():

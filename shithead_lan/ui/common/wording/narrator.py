@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from shithead_lan.game import events as ev
 from shithead_lan.game.cards import RANK_OF, Card, Rank
+from shithead_lan.game.dealer import losers_of
 from shithead_lan.game.moves import (
     Blind,
     Chance,
@@ -180,7 +181,10 @@ class Narrator:
 
     def throws(self, threw: Threw) -> StyledText:
         shapes = (f"{self.whom(seat)} threw {shape}" for seat, shape in threw.throws)
-        return StyledText(f"For the deal, {listed(shapes)}.", "twist")
+        text = f"For the deal, {listed(shapes)}."
+        if len(losers_of(dict(threw.throws))) > 1:
+            text += " The shuffle breaks the tie."
+        return StyledText(text, "twist")
 
     def tell(self, events: Sequence[ev.Event]) -> Iterator[StyledText]:
         passes = [event for event in events if isinstance(event, ev.HandPassed)]
