@@ -103,7 +103,7 @@ async def test_help_and_undo_work_everywhere(way_in, monkeypatch):
         monkeypatch.setattr(terminal.app, "action_stop_job", lambda: pytest.fail("it suspended"))
         await terminal.press(*A_CHANGE, *way_in, "?")
         assert "These rules: classic (changed)" in terminal.text
-        await terminal.press("escape", "ctrl+z", "ctrl+z")
+        await terminal.press("ctrl+z", "escape", "ctrl+z", "ctrl+z")
         assert terminal.screen.rules == CLASSIC
 
 
