@@ -5,9 +5,9 @@ from typing import Literal, TypeAlias
 
 import msgspec
 
+from shithead_lan.game.always_written import always_written
 from shithead_lan.game.cards import Card
 from shithead_lan.game.moves import Call
-from shithead_lan.game.rules.model import always_written
 
 Phase: TypeAlias = Literal["prepare", "play", "nominate", "throw_in", "high_or_low", "race", "over"]
 Ending: TypeAlias = Literal["played_out", "stalemate", "walkover", "void"]

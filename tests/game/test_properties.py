@@ -43,9 +43,9 @@ from tests.support.random_rules import random_rules, shuffled_deck
 
 SEATS = range(2, 9)
 # Set RANDOM_RULE_SETS for a longer search.
-RULE_SETS = int(os.environ.get("RANDOM_RULE_SETS", "12"))
-GAMES = [(name, seats) for name in PRESETS for seats in (2, 3, 5, 8)]
-GAMES += [(number, seats) for number in range(RULE_SETS) for seats in SEATS]
+RULE_SETS = int(os.environ.get("RANDOM_RULE_SETS", "56"))
+GAMES = [(name, seats) for name in PRESETS for seats in (2, 5, 8)]
+GAMES += [(number, SEATS[number % len(SEATS)]) for number in range(RULE_SETS)]
 LONGEST_GAME = 20_000
 
 

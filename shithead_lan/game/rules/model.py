@@ -1,10 +1,10 @@
 """A resolved set of house rules, as plain data."""
 
-from copy import copy
-from typing import Literal, TypeVar
+from typing import Literal
 
 import msgspec
 
+from shithead_lan.game.always_written import always_written
 from shithead_lan.game.cards import Rank
 from shithead_lan.game.rules.powers import POWERS as POWERS
 from shithead_lan.game.rules.powers import Power as Power
@@ -12,16 +12,6 @@ from shithead_lan.game.rules.powers import Power as Power
 # Ends the name of rules that are no longer those that they came from.
 CHANGED = " (changed)"
 FORMAT_VERSION = 1  # of a rules file
-
-_Value = TypeVar("_Value")
-
-
-def always_written(default: _Value) -> _Value:
-    """A default that JSON spells out even under `omit_defaults`, which skips no factory's value.
-
-    Stored games were signed with these keys in them, and programs that read the JSON rely on them.
-    """
-    return msgspec.field(default_factory=lambda: copy(default))
 
 
 class Rules(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):

@@ -16,8 +16,7 @@ from shithead_lan.game.rules.ambiguity import (
     from_nothing,
     refuse,
 )
-from shithead_lan.game.rules.model import CHANGED as CHANGED
-from shithead_lan.game.rules.model import FORMAT_VERSION, Rules
+from shithead_lan.game.rules.model import CHANGED, FORMAT_VERSION, Rules
 from shithead_lan.game.rules.powers import POWERS, Power, Trait, clash, powers_with
 from shithead_lan.game.rules.settings import SETTINGS, TABLE_LABELS
 from shithead_lan.game.rules.spelling import BadRules as BadRules

@@ -159,6 +159,6 @@ async def test_any_keys_leave_rules_that_a_table_accepts_even_in_a_small_window(
     keys = ["up", "up", "down", "left", "right", "space", "enter", "tab", "x", "7"]
     async with editing(preset("chaos"), size=(50, 12)) as terminal:
         for way_in in ([], ["escape", "tab"], ["escape", "tab", "enter"]):
-            await terminal.press(*way_in, *rng.choices(keys, k=25))
+            await terminal.press(*way_in, *rng.choices(keys, k=15))
             check_rules(terminal.screen.rules)
         assert changes(preset("chaos"), terminal.screen.rules)

@@ -56,7 +56,7 @@ class RulesEditor(BaseScreen[Rules | None]):
     # Tells the app that Ctrl-Z is undo here, and does not suspend the program.
     undoes = True
 
-    def __init__(self, rules: Rules, folder: object = None, proposing: bool = False) -> None:
+    def __init__(self, rules: Rules, proposing: bool = False) -> None:
         super().__init__()
         self._proposing = proposing
         self._draft = Draft(rules)
