@@ -97,7 +97,6 @@ class GameManager:
         finishers = last.config.peers - last.state.dropped if last else ()
         return GameStatus(
             id=game.config.id if game else wanted,
-            peers=self.keys,
             remaining=tuple(self.keys[peer] for peer in game.detector.remaining) if game else (),
             is_playing=self.phase is GamePhase.PLAYING,
             begun=game.config.start.number if game else self._begun,

@@ -21,7 +21,7 @@ from tests.support.processes import PATIENCE_SECONDS, Computers
 from tests.table.games import kind_due, short
 
 SHORT_GAMES = ["--set", "stalemate_after=1"]
-DELAY_SECONDS = 0.25  # long, so that the arithmetic that overlaps it hides few trips
+DELAY_SECONDS = 0.25  # long, so that the rest of the time hardly counts
 
 
 def table_of(computers, peers, *host_options, seat=("--bot", "greedy")):
@@ -181,7 +181,7 @@ def _deal_and_move(folder, delay):
     with Computers(folder) as computers:
         start = computers.start
         computers.start = lambda *arguments: start(*arguments, prefix=slowed)
-        # Somebody is always next in turn to deal, so nobody waits to throw for it.
+        # With these, nobody waits to throw for the deal or to race.
         rules = ["--rules", "classic", "--set", "dealer=rotates", "--set", "opener=dealers_left"]
         table = table_of(computers, 6, *rules, seat=())
         for process in table:
