@@ -106,6 +106,7 @@ def test_a_table_is_resumed_between_games_and_its_log_holds_no_secret(computers,
     ann, bo = (computers.start(name, "resume").allow() for name in ("Ann", "Bo"))
     bo.expect("notice", "together again")
     ann.expect("lobby", '"Bo"')
+    bo.type("ready")
     ann.type("start")
     agreed_result(ann, bo, game=2)
     bo.type("scores")
