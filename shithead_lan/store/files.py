@@ -146,7 +146,7 @@ def waiting_for(path: Path) -> Iterator[None]:
     import filelock
 
     make_folder(path.parent)
-    with writing(path), filelock.FileLock(path.with_suffix(".lock")):
+    with writing(path), filelock.FileLock(lock_of(path)):
         yield
 
 
@@ -156,13 +156,17 @@ def locked(path: Path) -> Iterator[bool]:
     import filelock
 
     make_folder(path.parent)
-    lock = filelock.FileLock(path.with_suffix(".lock"), thread_local=False)
+    lock = filelock.FileLock(lock_of(path), thread_local=False)
     with writing(path), suppress(filelock.Timeout):
         lock.acquire(blocking=False)
     try:
         yield lock.is_locked
     finally:
         lock.release()
+
+
+def lock_of(path: Path) -> Path:
+    return path.with_suffix(".lock")
 
 
 def is_locked(path: Path) -> bool:

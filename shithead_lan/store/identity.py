@@ -15,8 +15,6 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from shithead_lan.errors import Failure
 from shithead_lan.store import files
-from shithead_lan.store.profile import last_name as last_name
-from shithead_lan.store.profile import remember_name as remember_name
 from shithead_lan.table.wire.codec import Signer
 
 

@@ -4,13 +4,14 @@ The file is only ever added to, is for its owner alone, and goes when the game i
 """
 
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
 import msgspec
 
+from shithead_lan.errors import Failure
 from shithead_lan.store import files
-from shithead_lan.store.identity import is_in_use
 from shithead_lan.table.log.versions import VERSIONS
 from shithead_lan.table.replica.writer import Secrets
 from shithead_lan.table.wire import codec
@@ -72,19 +73,27 @@ class SavedGame(NamedTuple):
         return f"game {start.number} at {start.settings.name}"
 
     def discard(self) -> None:
-        files.delete(self.path)
+        _delete(self.path)
 
 
 class Journal:
-    def __init__(self, path: Path) -> None:
+    """While it is open it is locked, which tells other terminals that its game is being played."""
+
+    def __init__(self, path: Path, opening: Opening | None = None) -> None:
+        """With an `opening`, the file is made afresh."""
         self._path = path
-        self._file = files.open_to_append(path)
+        with ExitStack() as stack:
+            if not stack.enter_context(files.locked(path)):
+                raise Failure("That game is being played in another terminal. Go back to that one.")
+            if opening:
+                files.write_whole(path, msgspec.json.encode(opening) + b"\n")
+            self._file = stack.enter_context(files.open_to_append(path))
+            self._to_close = stack.pop_all()
 
     @classmethod
     def begin(cls, opening: Opening) -> "Journal":
         path = _folder() / f"{codec.digest(opening.start)[:16]}-{opening.identity}.jsonl"
-        files.write_whole(path, msgspec.json.encode(opening) + b"\n")
-        return cls(path)
+        return cls(path, opening)
 
     def resume(self) -> tuple[list[Evidence | Vote], int]:
         """The messages, and which restart this is. A torn line was never sent, and is skipped."""
@@ -98,15 +107,15 @@ class Journal:
             files.write_all(self._file, line + b"\n", sync=sync)
 
     def close(self) -> None:
-        self._file.close()
+        self._to_close.close()
 
     def discard(self) -> None:
         self.close()
-        files.delete(self._path)
+        _delete(self._path)
 
 
-def resumable_games(warn: Callable[[str], None], own: int | None = None) -> list[SavedGame]:
-    """Those that no other terminal is playing, newest first. `own` is the caller's identity."""
+def resumable_games(warn: Callable[[str], None]) -> list[SavedGame]:
+    """Those that no other terminal is playing, newest first."""
     found = []
     for path in files.listing(_folder()):
         try:
@@ -115,8 +124,13 @@ def resumable_games(warn: Callable[[str], None], own: int | None = None) -> list
                 found.append(SavedGame(path, opening))
         except files.Unusable as unusable:
             warn(files.skipped(files.shown(path), unusable))
-    idle = [g for g in found if g.opening.identity == own or not is_in_use(g.opening.identity)]
+    idle = [game for game in found if not files.is_locked(game.path)]
     return sorted(idle, key=lambda game: (-game.opening.start.time, game.opening.identity))
+
+
+def _delete(path: Path) -> None:
+    files.delete(path)
+    files.delete(files.lock_of(path))
 
 
 def _folder() -> Path:

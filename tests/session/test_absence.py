@@ -314,3 +314,10 @@ def test_a_table_is_resumed_between_games_with_its_rules_and_score(lan, how, ord
         (["Ann", "Bo", "Cy"], 2)
     ] * 3
     assert ann.snapshot.standings.match.played == 1
+
+
+def test_a_host_who_is_offline_is_not_told_that_the_others_have_left(lan):
+    ann, _, _ = after_a_game(lan, "Ann", "Bo", "Cy")
+    lan.pull_cable(ann, GRACE + 10)
+    lan.run(GRACE + 20)
+    assert not ann.was_told("has left")

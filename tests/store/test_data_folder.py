@@ -4,7 +4,7 @@ import errno
 import os
 import stat
 import sys
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 
 import pytest
 
@@ -120,7 +120,11 @@ def test_a_second_terminal_gets_another_key_and_cannot_resume_the_first_one_s_ga
     fill(home)
     with claim_identity(pytest.fail) as first, claim_identity(pytest.fail) as second:
         assert first.signer.key != second.signer.key
-        assert resumable_games(pytest.fail) == []
+        (game,) = resumable_games(pytest.fail)
+        with closing(Journal(game.path)):
+            assert resumable_games(pytest.fail) == []
+            with pytest.raises(Failure, match="another terminal"):
+                Journal(game.path)
         with (
             pytest.raises(Failure, match="another terminal"),
             reclaim_identity(1, first.signer.key),

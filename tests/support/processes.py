@@ -154,4 +154,4 @@ def names(result, seats):
 
 
 def secrets_kept(process):
-    return list(process.home.glob("unfinished/*"))
+    return list(process.home.glob("unfinished/*.jsonl"))

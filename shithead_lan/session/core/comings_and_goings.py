@@ -52,7 +52,7 @@ class ComingsAndGoings:
     def absences(self, lobby: Lobby, now: float) -> Iterator[str]:
         table = self._table
         self._check_connection(now)
-        if now - self._offline_at < limits.AWAY_SECONDS:
+        if self._is_offline(now):
             return
         for key in self._with_a_place(lobby):
             attendance = table.attendance(key, now)
@@ -65,6 +65,10 @@ class ComingsAndGoings:
                 name = table.name_of(key)
                 yield f"{name} is not answering. They have {seconds} to reconnect or resume."
 
+    def _is_offline(self, now: float) -> bool:
+        """Now or just lately, so that the others' silence says nothing about them."""
+        return now - self._offline_at < limits.AWAY_SECONDS
+
     def _with_a_place(self, lobby: Lobby) -> list[str]:
         """The others for whom the table would wait."""
         game = self._table.game
@@ -76,11 +80,12 @@ class ComingsAndGoings:
 
     def _departure(self, name: str, member: Member, now: float) -> Iterator[str]:
         key = member.key
-        timed_out = key in self._away and self._table.attendance(key, now).state != "left"
-        if timed_out and key not in self._dropped:
+        said_goodbye = self._table.attendance(key, now).state == "left"
+        if said_goodbye or not (key in self._away or self._is_offline(now)):
+            if key not in self._told_of_leaving:
+                yield _has_left(name, member)
+        elif key in self._away - self._dropped:
             yield f"{name} did not come back in time."
-        elif not timed_out and key not in self._told_of_leaving:
-            yield _has_left(name, member)
         self._away.discard(key)
         self._told_of_leaving.discard(key)
 
