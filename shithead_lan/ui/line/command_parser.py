@@ -65,7 +65,7 @@ def needs_no_decision(line: str, snapshot: Snapshot) -> bool:
         return piped == "between games" or is_held_up or is_command(line)
     # No turn is coming for a spectator, or for a seat that is out or is played by a bot.
     has_no_turn = snapshot.stage == "playing" and (snapshot.autopilot or not in_game(snapshot))
-    return has_no_turn and is_question(line, snapshot)
+    return has_no_turn and piped == "in turn" and is_question(line, snapshot)
 
 
 def is_on_offer(line: str, snapshot: Snapshot) -> bool:

@@ -306,6 +306,13 @@ def test_throws_for_the_deal_are_told_and_so_is_a_tie(shape, is_tie):
     assert in_json(threw)[0]["throws"] == ["rock", shape, None]
 
 
+def test_a_piped_question_does_not_wait_for_a_turn_that_is_not_coming():
+    watching = replace(QUIET, view=replace(QUIET.view, seat=None, hand=()))
+    assert needs_no_decision("table", watching)
+    assert not needs_no_decision("table", QUIET)
+    assert not needs_no_decision("scores", watching)
+
+
 def test_a_private_code_is_told_beside_the_join_line():
     lines = in_lines(replace(LOBBY, code="plum-otter")).splitlines()
     at = lines.index(f"Others can join with: {LOBBY.join_command}")

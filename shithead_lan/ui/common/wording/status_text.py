@@ -162,12 +162,13 @@ def lobby_status(snapshot: Snapshot) -> str:
         return f"Waiting for {counted(snapshot.starts_at - len(snapshot.lobby), 'more player')}."
     if len(snapshot.lobby) < 2:
         return "Waiting for somebody to play with."
+    if snapshot.hosting and not snapshot.join_command:
+        is_waiting = snapshot.stage == "lobby" and not snapshot.starts_at
+        return "Start when you are ready." if is_waiting else "Dealing."
     if snapshot.starts_at:
         return "Everybody is here."
-    if snapshot.hosting and snapshot.join_command:
-        return "Start when everybody is here."
     if snapshot.hosting:
-        return "Start when you are ready." if snapshot.stage == "lobby" else "Dealing."
+        return "Start when everybody is here."
     host = next((seat.name for seat in snapshot.lobby if seat.hosts), "the host")
     return f"Waiting for {host} to start the game."
 
