@@ -21,7 +21,7 @@ from tests.support.processes import PATIENCE_SECONDS, Computers
 from tests.table.games import kind_due, short
 
 SHORT_GAMES = ["--set", "stalemate_after=1"]
-DELAY_SECONDS = 0.25  # long, so that the rest of the time hardly counts
+DELAY_SECONDS = 0.5  # long, so that the rest of the time hardly counts
 
 
 def table_of(computers, peers, *host_options, seat=("--bot", "greedy")):

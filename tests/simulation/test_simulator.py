@@ -5,7 +5,6 @@ from shithead_lan.table import effects
 from shithead_lan.table.log import drops
 from shithead_lan.table.log.hidden_game import HiddenGame
 from shithead_lan.table.log.record import BadRecord
-from shithead_lan.table.log.state import LogState
 from shithead_lan.table.replica import follower, replica
 from shithead_lan.table.replica.failure_detector import FailureDetector
 from tests.simulation.scenario import simulate
@@ -81,10 +80,6 @@ def ask_before_its_own_draw_arrives(monkeypatch):
     monkeypatch.setattr(HiddenGame, "is_ready_to_ask", is_ready)
 
 
-def sign_no_outcome_after_a_fork(monkeypatch):
-    monkeypatch.setattr(LogState, "_next_after_a_fork", LogState._next_to_confirm)
-
-
 PLANTED = [
     (send_before_syncing, 196, "honest peer is blamed"),
     (drop_at_the_shortest_log, 25, "rolled back"),
@@ -93,7 +88,6 @@ PLANTED = [
     (wait_for_ever_for_a_staller, 44, "stalled"),
     (trust_every_denial, 127, "a lie was accepted"),
     (ask_before_its_own_draw_arrives, 0, "asked early"),
-    (sign_no_outcome_after_a_fork, 0, "did not sign"),
 ]
 
 

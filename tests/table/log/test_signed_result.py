@@ -74,6 +74,17 @@ def test_spoiling_a_show_does_not_keep_the_game_from_counting(toy_world, kind):
     assert (signed.outcome, is_counted(signed)) == (fair.outcome, True)
 
 
+def test_the_outcome_is_signed_even_after_a_void_drop(toy_world):
+    script = ScriptedLog(toy_world(1, RULES, [1] * 3))
+    script.play_until("show")
+    twins = [script.branch(script.next_entry()) for _ in range(2)]
+    script.stand_on(script.drop(script.freeze(p, twins[p - 1], (0,), (0,)) for p in (1, 2)))
+    assert script.head.state.void
+    signed = signed_result_of(script.log, script.play_until(None))
+    check_signed_result(signed)
+    assert signers(signed) == {0, 1, 2}
+
+
 def test_a_void_game_has_no_signed_result(toy_world):
     world = toy_world(1, RULES, [1] * 3)
     world.when(lambda node: kind_due(node) == "commit", lambda _: world.crash(world.players[2]))
