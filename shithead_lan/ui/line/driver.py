@@ -35,7 +35,7 @@ from shithead_lan.ui.line.command_parser import is_on_offer, needs_no_decision
 _MOST_LINES_KEPT = 1000
 # A game that was started may never be dealt, if the others leave.
 _START_SECONDS = 30
-# The last piped move gets this long to end the game.
+# A piped line gets this long to be answered, and the last move this long to end the game.
 _SETTLE_SECONDS = 2
 # The single executable's launcher passes Ctrl-C on, so one press arrives twice.
 _ECHO_SECONDS = 0.3
@@ -166,10 +166,15 @@ class _Driver:
             line = self._kept.pop(self._next_usable() or 0)
             self._changed.unpark_all()
             is_urgent = self._frontend.is_urgent(self._session.snapshot, line)
+            unanswered_before = self._unanswered
             self._use(line, wants_answer=True)
             if not is_urgent:
-                # The next line may build on this one.
-                await self._until(lambda: not self._unanswered)
+                await self._wait_for_answer(unanswered_before)
+
+    async def _wait_for_answer(self, unanswered_before: int) -> None:
+        """The next line may build on the last. A slow bot or file must not hold up chat for long."""
+        with trio.move_on_after(_SETTLE_SECONDS):
+            await self._until(lambda: self._unanswered <= unanswered_before)
 
     def _next_usable(self) -> int | None:
         """The place of the kept line to use now: the first, or else the first urgent one."""
