@@ -172,7 +172,7 @@ class _Driver:
                 await self._wait_for_answer(unanswered_before)
 
     async def _wait_for_answer(self, unanswered_before: int) -> None:
-        """The next line may build on the last. A slow bot or file must not hold up chat for long."""
+        """The next line may build on the last. A slow bot or file holds it up only briefly."""
         with trio.move_on_after(_SETTLE_SECONDS):
             await self._until(lambda: self._unanswered <= unanswered_before)
 
