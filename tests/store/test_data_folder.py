@@ -10,8 +10,9 @@ import pytest
 
 from shithead_lan.errors import Failure
 from shithead_lan.store import files
-from shithead_lan.store.identity import claim_identity, last_name, reclaim_identity, remember_name
+from shithead_lan.store.identity import claim_identity, reclaim_identity
 from shithead_lan.store.journal import Journal, resumable_games
+from shithead_lan.store.profile import last_name, remember_name
 from shithead_lan.store.records import read_lines, save_record
 from shithead_lan.store.scores import read_scores
 from shithead_lan.table.log.record import check_record
