@@ -23,4 +23,3 @@ class GameStatus(NamedTuple):
     finishers: tuple[str, ...]
     used_nonces: tuple[str, ...]
     is_still_needed: bool
-    peers: tuple[str, ...] = ()
