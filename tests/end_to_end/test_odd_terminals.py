@@ -32,6 +32,12 @@ launch()
 """
 
 
+def start_game(person):
+    wait([person], "Enter start")
+    person.type("s")
+    wait([person], SWAPPING)
+
+
 def shows_table_after(person, keys):
     person.read()
     person.forget()
@@ -41,7 +47,7 @@ def shows_table_after(person, keys):
 
 def test_a_game_goes_on_whatever_the_terminal_sends_or_says_of_its_size(terminal):
     person = terminal("play", through=["env", "COLUMNS=160", "LINES=50"])
-    wait([person], SWAPPING)
+    start_game(person)
     rows_drawn = {int(row) for row in re.findall(rb"\x1b\[(\d+);\d+H", person.output)}
     assert max(rows_drawn) <= 24
     for odd in (OLD_MOUSE_REPORT, LATIN_1_LETTER, NO_SUCH_CHARACTER, RESIZE_REPORT):
@@ -66,7 +72,7 @@ def test_a_name_and_a_chat_line_from_an_input_method_arrive_whole(terminal):
 def test_a_stopped_job_gives_the_terminal_back_and_fg_redraws(terminal):
     shell = terminal(command=["sh", "-i"])
     shell.type(f"{shlex.join(COMMAND)} play\n")
-    wait([shell], SWAPPING)
+    start_game(shell)
     job = os.tcgetpgrp(shell.master)
 
     def stop_with(stop):
@@ -88,7 +94,7 @@ def test_a_stopped_job_gives_the_terminal_back_and_fg_redraws(terminal):
 
 def test_a_screen_that_fails_says_how_to_resume_and_the_game_is_there(terminal):
     person = terminal("play", command=[sys.executable, "-c", FAULTY])
-    wait([person], SWAPPING)
+    start_game(person)
     person.type("!")
     left = person.scrollback()
     assert "The screen failed (ZeroDivisionError)" in left

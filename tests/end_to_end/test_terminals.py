@@ -11,7 +11,9 @@ from tests.support.terminal import PATIENCE, wait
 LOOPBACK = ["--interface", "127.0.0.1"]
 
 
-def test_two_people_finish_a_game_and_a_rematch(terminal):
+def test_two_people_finish_a_game_and_a_rematch(terminal, tmp_path):
+    # Other tests watch the cards fly. Here it would only take time.
+    (tmp_path / "preferences.json").write_text('{"version": 2, "pace": 0, "motion": false}')
     table = ["--table", uuid.uuid4().hex, "--set", "stalemate_after=1"]
     ann = terminal("host", "--name", "Ann", *table, *LOOPBACK)
     wait([ann], "Waiting for somebody")
@@ -48,6 +50,8 @@ def test_two_people_finish_a_game_and_a_rematch(terminal):
 @pytest.mark.parametrize("mode", [[], ["--plain"]])
 def test_a_closed_terminal_leaves_a_game_to_resume_and_so_does_sigterm(terminal, mode):
     first = terminal("play", *mode)
+    wait([first], "when you are ready")
+    first.type("start\r" if mode else "s")
     wait([first], "to lie face up")
     first.hang_up()
     first.process.wait(PATIENCE)

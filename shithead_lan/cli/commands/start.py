@@ -1,5 +1,6 @@
 """`shithead-lan` alone: the start screen."""
 
+import gc
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
@@ -44,11 +45,14 @@ def _offer_choices(context: typer.Context, interface: str | None, ascii_only: bo
         print(context.get_help())
         return
 
+    # Loading makes many objects and no garbage, so the first frame need not wait for collections.
+    gc.disable()
     from shithead_lan.ui.tui.launch import choose_start, run_from_start
 
     search = partial(_search_for_tables, interface)
     news: list[str] | None = []
     while news is not None and (choice := choose_start(search, output_mode.display, news)):
+        gc.enable()  # A choice that was typed ahead comes before the first frame.
         from shithead_lan.session.runner import run_session
 
         try:
@@ -60,7 +64,8 @@ def _offer_choices(context: typer.Context, interface: str | None, ascii_only: bo
 
 
 async def _search_for_tables(interface: str | None, show: Callable[["TableSearch"], None]) -> None:
-    # Slow to import, so the screen does not wait for it.
+    """Begins after the first frame."""
+    gc.enable()
     from shithead_lan.net.discovery.browser import browse_tables
     from shithead_lan.ui.tui.state.choice import TableSearch
 

@@ -28,7 +28,7 @@ from shithead_lan.session.model.snapshot import (
     Shuffling,
     Snapshot,
 )
-from shithead_lan.store.rules_files import preset
+from shithead_lan.store.rules_files import load_rules, preset
 from shithead_lan.ui.tui.screens.session.screen import SessionScreen
 from shithead_lan.ui.tui.theme import FELT, OUTLINE, palette_for_terminal
 from tests.support.sample_snapshots import (
@@ -72,7 +72,8 @@ async def test_enter_alone_plays_a_whole_real_game_and_r_starts_another(
     rules, monkeypatch, tmp_path
 ):
     monkeypatch.setenv("SHITHEAD_LAN_HOME", str(tmp_path))
-    async with full_screen_of(against_bots(["greedy", "random"], rules)) as screen:
+    short = load_rules(rules, ["stock=0", "stalemate_after=8"])
+    async with full_screen_of(against_bots(["greedy", "random"], short)) as screen:
         while await screen.next_decision() != "r":
             await screen.press("enter")
             assert screen.screen.state.remark is None
