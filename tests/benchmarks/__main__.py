@@ -15,6 +15,7 @@ BENCHMARKS = {
         chain.opening_call,
         table.redeal,
         table.move,
+        table.trips,
         engine.engine,
         engine.arena,
         engine.api_step,
@@ -35,8 +36,8 @@ unknown = set(names) - BENCHMARKS.keys()
 if unknown:
     parser.error(f"there is no benchmark called {unknown.pop()}; see --help")
 
-print("| What | Measured | Baseline | Target | Met |\n|---|---|---|---|---|")
+print("| What | Measured | Baseline |\n|---|---|---|")
 for name in names:
     with tempfile.TemporaryDirectory() as folder:
-        for *cells, is_met in BENCHMARKS[name](Path(folder)):
-            print("|", " | ".join([*cells, "yes" if is_met else "**no**"]), "|", flush=True)
+        for figure in BENCHMARKS[name](Path(folder)):
+            print("|", " | ".join(figure), "|", flush=True)

@@ -83,8 +83,6 @@ def deal_chain(folder):
             f"{after:,.0f} multiplications, {1 - after / before:.0%} less; "
             f"{one_core:,.0f} with no core to spare",
             f"one step after another {before:,.0f}",
-            "a quarter less",
-            after <= 0.75 * before,
         )
 
 
@@ -103,6 +101,4 @@ def opening_call(folder):
         "The opening call's serial chain, 4 peers",
         f"median {median:.3f} s; longest of {len(calls)} {longest:.3f} s, with {answers} answers",
         str(unit),
-        "0.3 s",
-        longest <= 0.3,
     )

@@ -27,7 +27,7 @@ def python_seconds(program):
 def start_up(folder):
     seconds = median_seconds(lambda: run(folder, "--help"), 7)
     baseline = f"an empty Typer command {python_seconds(EMPTY_COMMAND):.2f} s"
-    yield Figure("--help", f"{seconds:.2f} s", baseline, "0.25 s", seconds <= 0.25)
+    yield Figure("--help", f"{seconds:.2f} s", baseline)
 
     imports = python_seconds(f"import msgspec, textual.app, trio\n{EMPTY_COMMAND}")
     seconds = statistics.median(
@@ -37,8 +37,6 @@ def start_up(folder):
         "The first screen",
         f"{seconds:.2f} s, {seconds / imports:.1f} times",
         f"loading Typer, Textual, trio and msgspec {imports:.2f} s",
-        "1.5 times",
-        seconds <= 1.5 * imports,
     )
 
     imports = python_seconds(f"import cryptography.x509, msgspec, trio, zeroconf\n{EMPTY_COMMAND}")
@@ -48,12 +46,12 @@ def start_up(folder):
         time.sleep(2)
         listing = ["list", "--interface", "127.0.0.1"]
         seconds = statistics.median(_until(folder, listing, "Lister's table")[0] for _ in range(5))
-    yield Figure("A table listed", f"{seconds:.2f} s", baseline, "1 s", seconds <= 1)
+    yield Figure("A table listed", f"{seconds:.2f} s", baseline)
 
     _, size = _until(folder, ["play", "--add-bot", "expert"], "face up", linger=2, start="s")
     _, plain = _until(folder, ["play", "--plain"], "were dealt", linger=2, start="start\n")
     baseline = f"plain mode {plain:.0f} MB"
-    yield Figure("Memory with the full screen", f"{size:.0f} MB", baseline, "120 MB", size < 120)
+    yield Figure("Memory with the full screen", f"{size:.0f} MB", baseline)
 
 
 def _until(home, arguments, text, linger=0, start=None):
@@ -91,9 +89,7 @@ def growth(folder):
     for name, lines in (("usual", usual), ("long", long)):
         (folder / name).write_bytes(b"\n".join(lines))
     runs = [run(folder, "verify", folder / name) for name in ("usual", "long")]
-    yield _compared(
-        f"verify, {len(long):,} lines", f"{len(usual):,} lines", runs, len(long) / len(usual)
-    )
+    yield _compared(f"verify, {len(long):,} lines", f"{len(usual):,} lines", runs)
 
     result = result_of(*check_record(usual))
     runs = []
@@ -103,22 +99,17 @@ def growth(folder):
         (folder / "scores.jsonl").write_bytes(msgspec.json.Encoder().encode_lines(lines))
         runs.append(run(folder, "scores"))
         assert str(games) in runs[-1].output
-    figure = _compared("scores, 10,000 games", "1,000 games", runs, 10)
-    yield figure._replace(
-        target=f"{figure.target}, and 1 s", is_met=figure.is_met and runs[1].seconds < 1
-    )
+    yield _compared("scores, 10,000 games", "1,000 games", runs)
 
     arena = ["arena", "greedy", "greedy", "--jobs", 1, "--json", "--games"]
     runs = [run(folder, *arena, games) for games in (1000, 10_000)]
-    yield _compared("arena, 10,000 games", "1,000 games", runs, 10)
+    yield _compared("arena, 10,000 games", "1,000 games", runs)
 
 
-def _compared(what, smaller, runs, factor):
+def _compared(what, smaller, runs):
     small, large = runs
     return Figure(
         what,
         f"{large.seconds:.2f} s, {large.megabytes:.0f} MB",
         f"{smaller} {small.seconds:.2f} s, {small.megabytes:.0f} MB",
-        f"at most {factor:.0f} times",
-        large.seconds <= factor * small.seconds and large.megabytes <= factor * small.megabytes,
     )

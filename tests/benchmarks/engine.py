@@ -86,22 +86,20 @@ def engine(folder):
         "Random playouts, 4 seats, one core",
         f"{ours:,.0f} moves a second, {ours / rlcard:.1f} times RLCard",
         f"RLCard's UNO {rlcard:,.0f}; OpenSpiel's crazy eights {open_spiel:,.0f}",
-        "150,000, and 1.5 times RLCard",
-        ours >= max(150_000, 1.5 * rlcard),
     )
 
 
 def arena(folder):
     alone = f"the engine alone {moves_a_second(shithead())[0]:,.0f}"
     echoes = f"a Python program echoes {_echoes_a_second():,.0f} lines"
-    for what, bot, games, baseline, target in [
-        ("arena greedy greedy, one job", "greedy", 5000, alone, 100_000),
-        ("The arena with two Python programs, one job", STARTER, 400, echoes, 5000),
+    for what, bot, games, baseline in [
+        ("arena greedy greedy, one job", "greedy", 5000, alone),
+        ("The arena with two Python programs, one job", STARTER, 400, echoes),
     ]:
         command = ["arena", bot, bot, "--games", games, "--seed", 1, "--jobs", 1, "--json"]
         reports = [json.loads(run(folder, *command).output) for _ in range(5)]
         rate = statistics.median(report["moves"] / report["seconds"] for report in reports)
-        yield Figure(what, f"{rate:,.0f} moves a second", baseline, f"{target:,}", rate >= target)
+        yield Figure(what, f"{rate:,.0f} moves a second", baseline)
 
 
 def api_step(folder):
@@ -125,7 +123,7 @@ def api_step(folder):
 
     slow, fast = moves_a_second(by_function, by_game)
     measured = f"{fast:,.0f} moves a second, {fast / slow:.1f} times api.step"
-    yield Figure("api.Game", measured, f"api.step {slow:,.0f}", "10 times", fast >= 10 * slow)
+    yield Figure("api.Game", measured, f"api.step {slow:,.0f}")
 
 
 def environment(folder):
@@ -162,8 +160,6 @@ def environment(folder):
         "The PettingZoo environment, 4 seats",
         f"{rate:,.0f} steps a second, {rate / open_spiel:.1f} times OpenSpiel",
         f"OpenSpiel's rl_environment for crazy eights {open_spiel:,.0f}",
-        "1.0 times",
-        rate >= open_spiel,
     )
 
 

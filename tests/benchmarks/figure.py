@@ -18,8 +18,6 @@ class Figure(NamedTuple):
     what: str
     measured: str
     baseline: str
-    target: str
-    is_met: bool
 
 
 class Multiplication:

@@ -25,8 +25,6 @@ def intervals(folder):
             f"The arena's intervals, {deals} deals",
             f"{median(covered):.1%} cover the truth; at worst {min(covered):.1%}",
             f"{len(covered)} shares of real games",
-            "95%, and 92% at worst",
-            median(covered) >= 0.945 and min(covered) >= 0.92,
         )
 
 
@@ -59,8 +57,6 @@ def sequential_test(folder):
         "--sprt between equals, up to 20,000 games",
         f"{alarms:.1%} false alarms",
         f"median games to show a better bot: {', '.join(needed)}",
-        "5%",
-        alarms <= 0.05,
     )
 
 

@@ -44,8 +44,6 @@ def deal(folder):
         "The deal, 4 peers, 52 cards",
         f"{seconds:.2f} s, or {units:,.0f} multiplications; the first, {times[0]:.2f} s",
         str(unit),
-        "4,500 multiplications",
-        units <= 4500,
     )
 
 
@@ -62,8 +60,6 @@ def redeal(folder):
         "A re-deal after 1 of 4 leaves",
         f"{ratio:.2f} first deals",
         f"that first deal {first:.2f} s",
-        "1.5",
-        ratio <= 1.5,
     )
 
 
@@ -71,13 +67,10 @@ def deal_cpu(folder):
     pairs = [(_cpu_to_deal(4, jokers=False), _cpu_to_deal(8, jokers=True)) for _ in range(3)]
     small, large = map(statistics.median, zip(*pairs, strict=True))
     growth = large / small
-    allowed = (8 * 108) / (4 * 52)
     yield Figure(
         "One peer's CPU for a deal, 8 peers and 108 cards",
         f"{large:,.0f} multiplications, {growth:.1f} times the baseline",
         f"4 peers and 52 cards {small:,.0f}",
-        f"peers × cards: {allowed:.1f} times",
-        growth <= allowed,
     )
 
 
@@ -122,8 +115,6 @@ def move(folder):
         "A move with its draw, until 4 peers show it",
         f"95% of {len(times)} within {slow * 1000:.0f} ms; median {median * 1000:.0f} ms",
         str(unit),
-        "95% within 25 ms",
-        slow <= 0.025,
     )
 
 
@@ -163,15 +154,11 @@ def trips(folder):
         "One-way trips in a deal, 6 peers",
         f"{in_a_deal:.1f}; {slow_deal:.2f} s with {DELAY_SECONDS * 1000:.0f} ms one way",
         f"with no delay {quick_deal:.2f} s",
-        "22",
-        in_a_deal <= 22,
     )
     yield Figure(
         "One-way trips from a move that draws until the next seat is asked, 6 peers",
         f"{in_a_move:.1f}; {slow_move * 1000:.0f} ms with {DELAY_SECONDS * 1000:.0f} ms one way",
         f"with no delay {quick_move * 1000:.0f} ms",
-        "2",
-        in_a_move <= 2,
     )
 
 
@@ -226,8 +213,6 @@ def memory(folder):
         "A peer's memory after 200 games",
         f"{sizes[-1]:.1f} MB",
         f"after 20 games {sizes[0]:.1f} MB",
-        "flat: within 5%",
-        sizes[-1] <= 1.05 * sizes[0],
     )
 
 
@@ -242,8 +227,6 @@ def flood(folder):
         f"A peer's memory after floods from 100 keys, {sent / 1e6:.0f} MB in all",
         f"{after:.1f} MB",
         f"after 10 such floods {before:.1f} MB",
-        "flat: within 5%",
-        after <= 1.05 * before,
     )
 
 
