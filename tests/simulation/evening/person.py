@@ -8,7 +8,8 @@ from shithead_lan.store.rules_files import load_rules
 from tests.support.memory_lan import GRACE
 
 HOUSE_RULES = [
-    load_rules(name, ["stalemate_after=1"]) for name in ("classic", "pub", "it", "chaos", "riot")
+    *(load_rules(name, ["stalemate_after=1"]) for name in ("classic", "pub", "it", "chaos")),
+    load_rules("riot", ["stalemate_after=3"]),  # long enough for somebody to jump in
 ]
 # The longest lets somebody think for more than a grace time.
 TURN_LIMITS = [None, None, 5, 1.6 * GRACE]
@@ -183,8 +184,7 @@ class Person:
             if snapshot.proposal:
                 self._sometimes(0.2, commands.AnswerProposal(rng.random() < 0.5))
         if not self.patient:
-            if snapshot.host_vote:
-                self._sometimes(0.3, commands.ReplaceHost())
+            self._sometimes(0.3 if snapshot.host_vote else 0.01, commands.ReplaceHost())
             if snapshot.hosting:
                 self._sometimes(0.005, commands.Remove(rng.randrange(len(snapshot.lobby) + 1)))
             self._sometimes(0.002, commands.LeaveTable())

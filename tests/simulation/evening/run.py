@@ -37,8 +37,8 @@ def what_happened(evening):
     games = [game for computer in computers for game in computer.folder.scores.at_table(TABLE)]
     seen.update("an unconfirmed result" for game in games if not game.confirmed)
     seen.update("a result that travelled" for game in games if not game.result.head)
-    matches = [computer.snapshot.standings.match for computer in computers]
-    seen.update("a match under way at the end" for match in matches if match and match.played)
+    if any(computer.folder.scores.matches_won(practice=False) for computer in computers):
+        seen.add("a match won")
     labels = Counter([f"a {evening.kind} evening", *seen])
     labels["games"] = len({game.result.id for game in games})
     return labels

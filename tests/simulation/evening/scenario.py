@@ -141,6 +141,7 @@ class Evening:
                 lambda table: table.last_game and table.phase is GamePhase.BETWEEN,
                 lambda table: table.countdown,
                 lambda table: table.last_game and table.game,
+                lambda table: table.game and table.game.upcoming_move is not None,
                 lambda table: False,
             ]
         )
@@ -159,7 +160,10 @@ class Evening:
             seconds = rng.uniform(1.2, 2.5) * GRACE
         else:
             fault = rng.choice(faults.ALL)
-            seconds = rng.choice([0.4, rng.uniform(0.7, 1.3), rng.uniform(0, 2.5)]) * GRACE
+            seconds = (
+                rng.choice([0.4, rng.uniform(0.7, 1.3), rng.uniform(0, 2.5), rng.uniform(1.3, 3)])
+                * GRACE
+            )
         fault = self._only_fault or fault
         victim = rng.choice(lan.computers)
         self.faults.append((round(lan.now, 1), fault.__name__, victim.name, round(seconds, 1)))
