@@ -18,7 +18,11 @@ from shithead_lan.game.view import View
 from shithead_lan.players.base import Fault, Faulted
 from shithead_lan.players.builtin.baseline import Greedy
 from shithead_lan.players.registry import open_player
-from tests.players.helpers import AMPLE, CLASSIC, ROOT, command, json_lines, run
+from tests.players.helpers import AMPLE, CLASSIC, ROOT, command, json_lines
+from tests.support import cli
+
+home = cli.home
+run = cli.run
 
 GUIDE = (ROOT / "docs" / "bots" / "README.md").read_text("utf-8")
 STARTER = [sys.executable, "-S", ROOT / "bots" / "starter.py"]
@@ -29,25 +33,28 @@ def blocks(language):
     return re.findall(rf"```{language}\n(.*?)```", GUIDE, re.DOTALL)
 
 
-def test_the_guides_commands_run_its_first_bot(tmp_path):
+def test_the_guides_commands_run_its_first_bot(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     for line in "".join(blocks("sh")).splitlines():
         words = shlex.split(line, comments=True)
         if "new" not in words:
             words += ["--bot-seconds", AMPLE]
-        done = run(*words[1:], cwd=tmp_path)
-        assert (done.returncode, "mybot" in done.stderr) == (0, False), done.stderr
-        assert "mybot" in done.stdout
+        if "arena" in words:
+            words += ["--jobs", 1]
+        done = run(*words[1:])
+        assert (done.status, "mybot" in done.err) == (0, False), done.err
+        assert "mybot" in done.out
     assert (tmp_path / "talk.log").exists()
 
 
-def test_the_guides_better_bot_passes_and_is_about_as_good_as_greedy(tmp_path):
+def test_the_guides_better_bot_passes_and_is_about_as_good_as_greedy(run, tmp_path):
     first, better = blocks("python")
     head, send, rest = first.partition("def send")
     (tmp_path / "mybot.py").write_text(f"{head}{better}\n\n{send}{rest}")
     bot = command(sys.executable, "-S", tmp_path / "mybot.py")
     assert list(check_bot(bot, AMPLE, None, pytest.fail))[-1].ok
     options = f"--games 60 --seed 1 --jobs 1 --bot-seconds {AMPLE} --json".split()
-    [result] = json_lines(run("arena", bot, "greedy", *options).stdout)
+    [result] = json_lines(run("arena", bot, "greedy", *options).out)
     assert 24 <= result["bots"][0]["first"] <= 36
 
 

@@ -4,13 +4,14 @@ import sys
 import msgspec
 import pytest
 
+from shithead_lan.arena import conformance
 from shithead_lan.arena.conformance import Decision
 from shithead_lan.errors import Failure
 from shithead_lan.game.view import view_of
 from shithead_lan.players.builtin.levels import BUILT_IN
 from shithead_lan.players.external.command_line import as_typed
 from shithead_lan.players.server import Server
-from shithead_lan.store.rules_files import PRESETS
+from shithead_lan.store.rules_files import PRESETS, preset
 from tests.players.helpers import (
     AMPLE,
     CLASSIC,
@@ -19,30 +20,40 @@ from tests.players.helpers import (
     command,
     fresh_position,
     json_lines,
-    run,
     unruly,
 )
+from tests.support import cli
+
+home = cli.home
+run = cli.run
 
 
-def check(bot, *options):
+@pytest.fixture
+def short_check(monkeypatch):
+    """A bot that always takes its first choice needs many long games to meet every decision."""
+    monkeypatch.setattr(conformance, "presets", lambda: {"chaos": preset("chaos")})
+    monkeypatch.setattr(conformance, "decisions_under", lambda *_: {"hand"})
+
+
+def check(run, bot, *options):
     return run("bot", "check", bot, "--bot-seconds", AMPLE, *options)
 
 
-def test_a_sound_bot_meets_every_decision_under_every_preset():
-    done = check(command(*SHITHEAD_LAN, "bot", "run", "greedy"), "--json")
-    *stages, verdict = json_lines(done.stdout)
-    assert (done.returncode, done.stderr) == (0, "")
+def test_a_sound_bot_meets_every_decision_under_every_preset(run):
+    done = check(run, command(*SHITHEAD_LAN, "bot", "run", "greedy"), "--json")
+    *stages, verdict = json_lines(done.out)
+    assert (done.status, done.err) == (0, "")
     assert verdict == {"type": "check", "name": "greedy", "ok": True, "faults": 0}
     assert {stage["name"] for stage in stages} > set(PRESETS)
     assert {kind for stage in stages for kind in stage["decisions"]} == set(Decision.__args__)
 
 
-def test_a_fault_comes_with_its_request_its_stderr_and_a_fix():
-    done = check(unruly("crashes"))
-    assert done.returncode == 1
+def test_a_fault_comes_with_its_request_its_stderr_and_a_fix(run):
+    done = check(run, unruly("crashes"))
+    assert done.status == 1
     for words in ("crashed: it exited", 'Request: {"type":"turn"', "ValueError: no", "Fix: "):
-        assert words in done.stdout
-    assert "\x1b" not in done.stdout
+        assert words in done.out
+    assert "\x1b" not in done.out
 
 
 @pytest.mark.parametrize(
@@ -53,35 +64,38 @@ def test_a_fault_comes_with_its_request_its_stderr_and_a_fix():
         ("strict", {"strangers": "crashed"}),
     ],
 )
-def test_rare_faults_are_found(habit, faults):
-    done = check(unruly(habit), "--json")
-    stages = json_lines(done.stdout)[:-1]
+def test_rare_faults_are_found(habit, faults, run, request):
+    if habit == "strict":
+        request.getfixturevalue("short_check")
+    done = check(run, unruly(habit), "--json")
+    stages = json_lines(done.out)[:-1]
     assert {s["name"]: s["fault"]["fault"] for s in stages if s["fault"]} == faults
-    assert done.returncode == 1
+    assert done.status == 1
 
 
 @pytest.mark.parametrize(
     ("before", "after"),
     [("bot check", ""), ("arena", "greedy"), ("play --bot", ""), ("play --add-bot", "")],
 )
-def test_a_command_without_quotes_is_told_to_use_them(before, after):
+def test_a_command_without_quotes_is_told_to_use_them(before, after, run):
     done = run(*before.split(), sys.executable, __file__, *after.split())
     suggested = command(sys.executable, "FILE" if "play" in before else __file__)
-    assert (done.returncode, done.stdout) == (2, "")
-    assert f"put it in quotes: {as_typed(suggested)}" in done.stderr
+    assert (done.status, done.out) == (2, "")
+    assert f"put it in quotes: {as_typed(suggested)}" in done.err
 
 
-def test_a_bot_that_will_not_exit_passes_with_a_warning():
-    done = check(unruly("lingers"))
-    assert done.returncode == 0
-    assert f"shithead-lan arena {as_typed(unruly('lingers'))} greedy" in done.stdout
-    assert "kept running after its stdin closed" in done.stderr
+@pytest.mark.usefixtures("short_check")
+def test_a_bot_that_will_not_exit_passes_with_a_warning(run):
+    done = check(run, unruly("lingers"))
+    assert done.status == 0
+    assert f"shithead-lan arena {as_typed(unruly('lingers'))} greedy" in done.out
+    assert "kept running after its stdin closed" in done.err
 
 
-def test_run_knows_only_built_ins():
+def test_run_knows_only_built_ins(run):
     done = run("bot", "run", "gredy")
-    assert (done.returncode, done.stdout) == (2, "")
-    assert "Did you mean greedy?" in done.stderr
+    assert (done.status, done.out) == (2, "")
+    assert "Did you mean greedy?" in done.err
 
 
 def turn_line(position=None, events=(), **changes):
@@ -113,9 +127,9 @@ def test_a_built_in_plays_on_however_long_the_game_has_been_idle(bot):
         assert Server(bot).reply(msgspec.json.encode(turn)).move in CLASSIC.legal(position)
 
 
-def test_ask_takes_a_record():
+def test_ask_takes_a_record(run):
     record = ROOT / "tests/samples/record-v2.jsonl"
-    [asked] = json_lines(run("bot", "ask", ROOT / "bots/starter.py", record, 14, "--json").stdout)
+    [asked] = json_lines(run("bot", "ask", ROOT / "bots/starter.py", record, 14, "--json").out)
     turn = json.loads(asked["request"])
     assert turn["view"]["seat"] == asked["seat"]
     assert asked["move"] in turn["legal"]

@@ -37,15 +37,17 @@ def test_a_folder_of_hand_ins_is_rated_by_their_own_names(contest, tmp_path):
 
 
 def test_order_makes_no_difference_and_a_late_entry_plays_only_its_own_games(contest, tmp_path):
-    ann, bo, cy = (hand_in(tmp_path / f"{name}.py") for name in ("ann", "bo", "cy"))
+    ann = hand_in(tmp_path / "ann.py")
+    bo = "greedy"
+    cy = "random"
     whole = by_name(contest(ann, bo, cy, "--games", 6, "--seed", 1, out="whole"))
     contest(cy, ann, "--games", 6, "--seed", 1)
     parts = by_name(contest(bo, cy, ann))
-    assert "New: bo.\n" in contest.said
+    assert "New: greedy.\n" in contest.said
     assert len(games_in(tmp_path / "out")) == 18
     assert [parts[name]["rating"] for name in whole] == [bot["rating"] for bot in whole.values()]
     assert contest(ann, bo)["games"] == 6
-    assert "left out: cy." in contest.said
+    assert "left out: random." in contest.said
 
 
 @pytest.mark.parametrize("as_command", [False, True])
