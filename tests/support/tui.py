@@ -188,8 +188,10 @@ def _key_event(key):
 
 
 @contextlib.asynccontextmanager
-async def showing(screen, size=(80, 24), palette=OUTLINE, ascii=False, pace=None):
+async def showing(screen, size=(80, 24), palette=OUTLINE, ascii=False, pace=None, tips=None):
     app = TableApp(screen, palette, ascii)
+    if tips is not None:
+        app.preferences.tips = tips
     if pace is not None:
         app.preferences.pace = pace
     async with app.run_test(size=size) as pilot:
@@ -199,10 +201,10 @@ async def showing(screen, size=(80, 24), palette=OUTLINE, ascii=False, pace=None
 
 
 @contextlib.asynccontextmanager
-async def full_screen_of(session, pace=0, **how):
+async def full_screen_of(session, pace=0, tips=False, **how):
     screen = SessionScreen(session)
     with screen.thread:
-        async with showing(screen, pace=pace, **how) as terminal:
+        async with showing(screen, pace=pace, tips=tips, **how) as terminal:
             await terminal.until(
                 lambda: screen.state.snapshot.stage != "searching" or terminal.has_exited
             )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import msgspec
 
-from shithead_lan.game.cards import Card
+from shithead_lan.game.cards import RANK_OF, Card
 from shithead_lan.game.events import Called, JumpedIn, PickedUp, Played
 from shithead_lan.game.moves import IllegalMove, Jump, Move, PickUp, Play
 from shithead_lan.game.referee.jumps import check_jump
@@ -45,9 +45,13 @@ def face_up_in_reach(snapshot: Snapshot) -> tuple[Card, ...]:
 
 
 def most_cards(moves: Sequence[Move]) -> Jump:
-    """The jump or throw-in that lays the most cards, which is what a person nearly always wants."""
+    """The jump or throw-in that a person nearly always wants: the most cards, all of one rank."""
+
+    def appeal(jump: Jump) -> tuple[bool, int]:
+        return len({RANK_OF[card] for card in jump.cards}) == 1, len(jump.cards)
+
     jumps = (move for move in moves if isinstance(move, Jump))
-    return max(jumps, key=lambda jump: len(jump.cards), default=Jump())
+    return max(jumps, key=appeal, default=Jump())
 
 
 def fitting_now(snapshot: Snapshot, view: View) -> frozenset[Card]:

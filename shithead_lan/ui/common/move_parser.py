@@ -91,7 +91,8 @@ def _read(snapshot: Snapshot, line: str, text: str) -> Move:
     if jump and not snapshot.legal:
         return _read_jump(snapshot, jump[1], snapshot.jumps)
     if snapshot.race_for and snapshot.jumps:
-        return Jump(_read_play(snapshot, text, most_cards(snapshot.jumps).cards).cards)
+        laid = _read_play(snapshot, text.removeprefix("lay "), most_cards(snapshot.jumps).cards)
+        return Jump(laid.cards)
     view = my_view(snapshot)
     if view.phase == "prepare":
         return _read_prepare(snapshot, view, text)

@@ -291,17 +291,20 @@ def _hold(snapshot: Snapshot, hold: Hold) -> Prompt:
     )
 
 
+def jump_prompt(snapshot: Snapshot, narrator: Narrator | None = None) -> Prompt:
+    """The offer to jump in or to win the race, for a snapshot that has `jumps`."""
+    jump = most_cards(snapshot.jumps)
+    command = commands.SubmitMove(jump, snapshot.decision_id)
+    offer = Offer(ACTIONS["jump"], (narrator or Narrator.of(snapshot)).move(jump), command)
+    text = "You can make four of a kind"
+    if snapshot.race_for:
+        text = "You hold the rank that was called, so be first"
+    return Prompt(text, mine=True, tone="good", offers=(offer,))
+
+
 def _game_alerts(snapshot: Snapshot, narrator: Narrator) -> Iterator[Prompt]:
     if snapshot.jumps:
-        jump = most_cards(snapshot.jumps)
-        command = commands.SubmitMove(jump, snapshot.decision_id)
-        if snapshot.race_for:
-            text = "You hold the rank that was called, so be first"
-            label = f"lay {narrator.cards(jump.cards)}"
-        else:
-            text = "You can make four of a kind"
-            label = narrator.move(jump)
-        yield Prompt(text, mine=True, tone="good", offers=(Offer(ACTIONS["jump"], label, command),))
+        yield jump_prompt(snapshot, narrator)
     vote = snapshot.drop_vote
     if vote:
         name = snapshot.seats[vote.seat].name

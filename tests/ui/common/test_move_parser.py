@@ -1,7 +1,5 @@
 import random
-from typing import get_args
 
-import msgspec
 import pytest
 from msgspec.structs import replace
 
@@ -11,23 +9,20 @@ from shithead_lan.game.moves import (
     HighOrLow,
     IllegalMove,
     Jump,
-    Move,
     Nominate,
     PickUp,
     Play,
     Prepare,
 )
-from shithead_lan.game.referee.referee import Referee
 from shithead_lan.game.rules.parser import with_settings
 from shithead_lan.session.model import commands
-from shithead_lan.session.model.snapshot import Happened
 from shithead_lan.store.rules_files import preset
 from shithead_lan.ui.common.glyphs import to_ascii
 from shithead_lan.ui.common.move_parser import read_move
 from shithead_lan.ui.common.wording.narrator import Narrator
 from shithead_lan.ui.line.command_parser import read_line
+from tests.support.choices import in_any_order, offered_moves
 from tests.support.lines import as_typed
-from tests.support.random_rules import random_rules
 from tests.support.sample_snapshots import (
     BLIND,
     CHANCE,
@@ -41,7 +36,6 @@ from tests.support.sample_snapshots import (
     ended,
     mine,
 )
-from tests.support.snapshots import OpenTable
 
 FACE_UP = mine("", "4C 5C", rules="basic", pile="KD")
 QUEENS = mine("QC QH AS AD")
@@ -188,54 +182,15 @@ def test_commands(snapshot, line, meant):
     assert read_line(snapshot, line) == meant
 
 
-def choices_under(rules, seed):
-    """Each move and jump that seat 0 is offered in a random game, with its snapshot."""
-    rng = random.Random(seed)
-    table = OpenTable(rules, seed=seed)
-    referee = Referee(table.referee.rules, live=True)
-    table.referee = referee
-    shown = []
-    table.show = shown.append
-    table.deal()
-    position = table.position
-    while position.turn is not None and len(shown) < 150:
-        race_for = position.must if position.phase == "race" else None
-        snapshot = replace(shown[-1], jumps=tuple(referee.jumps(position, 0)), race_for=race_for)
-        offered = snapshot.legal + snapshot.jumps
-        yield from ((snapshot, move) for move in rng.sample(offered, min(len(offered), 5)))
-        if race_for:
-            table.tell(Happened(tuple(referee.end_race(position))))
-        else:
-            legal = referee.legal(position)
-            table.move(referee.with_hold(rng.choice([legal[0]] * 9 + [legal[-1]])))
-
-
-@pytest.fixture(scope="module")
-def choices():
-    rng = random.Random(5)
-    rule_sets = [*map(preset, ["chaos", "it", "riot"]), *(random_rules(rng) for _ in range(16))]
-    rule_sets.append(replace(JOKER.rules, jump_in=True, hand_with_face_up=True))
-    found = [each for seed, rules in enumerate(rule_sets) for each in choices_under(rules, seed)]
-    assert {type(move) for _, move in found} == set(get_args(Move))
-    assert any(snapshot.race_for for snapshot, _ in found)
-    assert any(snapshot.jumps and not snapshot.race_for for snapshot, _ in found)
-    return found
-
-
-def in_any_order(move):
-    fields = msgspec.to_builtins(move)
-    return {key: sorted(v) if isinstance(v, tuple) else v for key, v in fields.items()}
-
-
-def test_under_random_rules_every_legal_move_can_be_typed(choices):
-    for snapshot, move in choices:
+def test_under_random_rules_every_legal_move_can_be_typed():
+    for snapshot, move in offered_moves():
         line = as_typed(move)
         assert in_any_order(read_line(snapshot, line).move) == in_any_order(move), line
 
 
 @pytest.mark.parametrize("aloud", [False, True])
-def test_every_hint_can_be_typed_back_word_for_word(choices, aloud):
-    for snapshot, move in choices:
+def test_every_hint_can_be_typed_back_word_for_word(aloud):
+    for snapshot, move in offered_moves():
         narrator = Narrator.of(snapshot, aloud=aloud)
         hint = narrator.move(move)
         for line in {hint, to_ascii(hint)}:

@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from shithead_lan.errors import Failure
-from shithead_lan.game.moves import Blind, Chance, Jump, Nominate, PickUp, Play, Prepare
+from shithead_lan.game.moves import Blind, Chance, HighOrLow, Jump, Nominate, PickUp, Play, Prepare
 from shithead_lan.session.model import commands
 from shithead_lan.session.model.commands import SubmitMove
 from shithead_lan.session.model.snapshot import CommandRejected, DropVote, Hint, Said
@@ -54,6 +54,12 @@ JUMPING = replace(
     jumps=(Jump(("5H", "5S")),),
     decision_id=7,
 )
+CALLING = mine(
+    "4C",
+    rules=load_rules("classic", ["8=high_or_low"]),
+    pile="8D",
+    position={"phase": "high_or_low"},
+)
 JOKER = mine("4C", rules=load_rules("classic", ["4=any_rank,not_wild"]), pile="3C")
 LAST_CARDS = mine("5C", "5D KS", rules=load_rules("classic", ["hand_with_face_up=true"]))
 SEVERAL = mine("", "4C 4D", rules=load_rules("basic", ["pick_up_takes_several=true"]), pile="KD")
@@ -93,6 +99,9 @@ SEVERAL = mine("", "4C 4D", rules=load_rules("basic", ["pick_up_takes_several=tr
         (THROWING, "k right down enter", [submit(Jump(("5D",)))]),
         (THROWING, "backspace", [submit(Jump())]),
         (JUMPING, "enter tab", [SubmitMove(Jump(("5H", "5S")), 7)]),
+        (JUMPING, "5 tab", [SubmitMove(Jump(("5H", "5S")), 7)]),
+        (CALLING, "enter down", [submit(HighOrLow("lower"))]),
+        (CALLING, "up up", [submit(HighOrLow("higher"))]),
         (JOKER, "enter q", [play("4C", rank="Q")]),
         (JOKER, "enter up enter", [play("4C")]),
         (LAST_CARDS, "enter", [play("5C 5D")]),

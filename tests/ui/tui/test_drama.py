@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from shithead_lan.game.moves import Blind, PickUp, Play
 from shithead_lan.session.model.snapshot import Said
-from shithead_lan.store.rules_files import load_rules
+from shithead_lan.store.rules_files import load_rules, preset
 from shithead_lan.ui.tui.theme import FELT
 from tests.support.felt import Film, before_and_after
 from tests.support.snapshots import OpenTable, seat
@@ -153,11 +153,12 @@ def test_what_somebody_says_shows_at_their_seat_at_once_and_for_a_while():
     assert "Nice one!" not in film.text.splitlines()[4]
 
 
-def test_whoever_is_it_is_marked_without_colour():
+@pytest.mark.parametrize(("rules", "mark"), [("classic", "[shithead]"), ("it", "[It]")])
+def test_whoever_lost_last_is_marked_without_colour(rules, mark):
     seats = (*PLAY[0].seats[:2], replace(PLAY[0].seats[2], is_it=True))
-    text = Film(replace(PLAY[0], seats=seats), ascii=True).text
-    assert text.count("[It]") == 1
-    assert "Cy [It]" in text
+    text = Film(replace(PLAY[0], seats=seats, rules=preset(rules)), ascii=True).text
+    assert text.count(mark) == 1
+    assert f"Cy {mark}" in text
 
 
 @pytest.mark.parametrize(("rules", "count"), [("chaos", 8), ("pub", 3), ("it", 2)])

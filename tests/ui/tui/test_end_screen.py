@@ -32,7 +32,7 @@ def test_the_losers_blind_cards_turn_one_by_one_and_stay_until_a_key():
     seen = [("J♠" in text, "8♦" in text) for text in film.frames(8, 0.1)]
     assert [*dict.fromkeys(seen)] == [(False, False), (True, False), (True, True)]
     film.wait(600)
-    assert "You still had 4♥ in hand and J♠ 8♦ blind." in film.text
+    assert "You still had 4♥ in hand and J♠ 8♦ face down." in film.text
     assert "Press any key" in film.text
     film.state.move_on()
     assert not film.state.lingers

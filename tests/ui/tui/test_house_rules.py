@@ -43,6 +43,9 @@ def test_a_jump_is_shown_at_once_however_far_behind_the_screen_is():
     film = Film(first, behind[0], replace(behind[1], jumps=(Jump(("5S",)),)))
     assert not film.state.pacer.behind
     assert underlined(film.text) == ["5♠"]
+    lines = film.text.splitlines()
+    assert "[Tab] jump in with 5♠" in lines[13]
+    assert "Your hand" in lines[16]
 
 
 def test_a_card_on_the_pile_shows_the_rank_that_it_was_given():

@@ -78,7 +78,7 @@ async def test_the_next_costly_move_is_offered_only_if_there_is_another():
 async def test_progress_is_shown_and_closing_calls_the_work_off():
     called_off = threading.Event()
 
-    def endless(replay, seat, progress):
+    def endless(replay, seat, progress, show_draft):
         try:
             while not called_off.wait(0.01):
                 progress(3, 40)
@@ -94,6 +94,28 @@ async def test_progress_is_shown_and_closing_calls_the_work_off():
             await screen.until(called_off.is_set)
         finally:
             called_off.set()
+
+
+@under_asyncio
+async def test_a_draft_is_shown_while_the_other_moves_are_weighed():
+    may_finish = threading.Event()
+
+    def slow(replay, seat, progress, show_draft):
+        review = review_game(replay, seat, progress)
+        show_draft(review, frozenset({1}))
+        may_finish.wait()
+        return review
+
+    async with showing(ReviewScreen(thrown_away, slow, 0, 0)) as screen:
+        try:
+            await screen.until("still weighing")
+            assert "Better: play K" in screen.text
+            await screen.press("left")
+            assert "has yet to weigh it" in screen.text
+        finally:
+            may_finish.set()
+        await screen.until(lambda: "weigh" not in screen.text)
+        assert "Move 1:" in screen.text
 
 
 @under_asyncio

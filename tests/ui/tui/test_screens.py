@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import re
 import sys
 import time
 
@@ -28,9 +29,11 @@ from shithead_lan.session.model.snapshot import (
     Shuffling,
     Snapshot,
 )
-from shithead_lan.store.rules_files import load_rules, preset
+from shithead_lan.store.rules_files import load_rules, preset, presets
+from shithead_lan.ui.common.tips import tips_for
 from shithead_lan.ui.tui.screens.session.screen import SessionScreen
 from shithead_lan.ui.tui.theme import FELT, OUTLINE, palette_for_terminal
+from tests.support.felt import Film
 from tests.support.sample_snapshots import (
     CROWDED,
     HOSTILE,
@@ -196,17 +199,55 @@ async def test_help_has_the_rules_in_use_and_scrolls_to_the_keys():
         assert screen.lines[-1].strip() == "↓ or Space for more  Esc back"
         assert "swap of face-up cards is already made for you" in text
         await screen.press("space", "end")
-        assert "a menu of everything" in screen.text
-        assert screen.lines[-1].strip() == "Esc back"
+        await screen.until("a menu of everything")
+        await screen.until(lambda: screen.lines[-1].strip() == "Esc back")
 
 
 @pytest.mark.parametrize("count", [1, 3, 7, 10, 14, 20, 30, 60, 100])
 def test_every_rank_of_a_hand_shows_at_80_by_24_with_eight_seats(count):
     hand = random.Random(count).sample(CARDS * 2, count)
     snapshot = snapshot_at(seat(" ".join(hand)), *[seat("4C")] * 7, position={"turn": 1})
-    corners = next(line for line in painted(state_at(snapshot))[15:] if "│" in line)
-    shown = {corner.strip(" ♣♦♥♠*") for corner in corners.split("│")} - {""}
+    line = next(line for line in painted(state_at(snapshot)) if re.search("│ *(Your h|H)and", line))
+    corners = line.split("│")[2:]
+    shown = {corner.strip(" ♣♦♥♠*") for corner in corners} - {""}
     assert shown == {RANK_OF[card] for card in hand}
+
+
+@pytest.mark.parametrize("size", [(80, 22), (120, 38)])
+@pytest.mark.parametrize(
+    ("mine", "left", "right"),
+    [
+        (seat("4C 5D", "KS KH AC", "2C 2D 2H"), ["3 face up, on", "3 face down"], "Your hand"),
+        (seat("", "KS KH", "2C 2D 2H"), ["3 face down"], "Face up"),
+        (seat("", "", "2C 2D"), [], "Face down"),
+    ],
+)
+def test_each_group_of_my_cards_is_named(mine, left, right, size):
+    text = Film(snapshot_at(mine, seat("4D")), size=size, ascii=True).text
+    lines = text.partition("Your turn")[2].splitlines()[1:]
+    assert [line[:20].strip() for line in lines if "face" in line[:20]] == left
+    assert any(right in line[21:] for line in lines)
+
+
+@under_asyncio
+async def test_a_tip_comes_with_my_turn_takes_no_key_and_is_not_shown_again():
+    session = FakeSession(TURN)
+    async with full_screen_of(session, tips=True) as screen:
+        assert "Tip: Get rid of all your cards" in screen.text
+        assert "Cy played" in screen.text
+        await screen.press("enter")
+        assert len(await screen.heard(session)) == 1
+        assert "Tip" not in screen.text
+    async with full_screen_of(FakeSession(TURN), tips=True) as screen:
+        assert "Tip on the 9" in screen.text
+
+
+def test_every_tip_of_the_presets_is_shown_whole_at_80_by_24_with_eight_seats():
+    film = Film(snapshot_at(*[seat("4C")] * 8))
+    for tip in {tip for rules in presets().values() for tip in tips_for(rules).values()}:
+        film.state.tip = tip
+        beside_the_pile = " ".join(line[44:] for line in film.text.splitlines())
+        assert tip in " ".join(beside_the_pile.split())
 
 
 @pytest.mark.parametrize(

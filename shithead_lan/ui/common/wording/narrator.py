@@ -61,7 +61,7 @@ class Narrator:
 
     Args:
         aloud: Cards are words to be heard, such as `two sevens`, and not faces such as `7♥ 7♦`.
-        out_of_turn: A `Jump` is a jump in, and not the throwing in of a card just drawn.
+        jump_verb: What a `Jump` does just now: it throws in, jumps in or wins a race.
     """
 
     def __init__(
@@ -72,21 +72,24 @@ class Narrator:
         you: str = "You",
         *,
         aloud: bool = False,
-        out_of_turn: bool = False,
+        jump_verb: str = "throw in",
     ) -> None:
         self.rules = rules
         self.names = names
         self.me = me
         self._you = you
         self.aloud = aloud
-        self._out_of_turn = out_of_turn
+        self._jump_verb = jump_verb
 
     @classmethod
     def of(cls, snapshot: Snapshot, *, aloud: bool = False) -> "Narrator":
         names = [seat.name for seat in snapshot.seats]
         me = snapshot.view.seat if snapshot.view else None
         you = "Your bot" if bot_is_finishing(snapshot) else "You"
-        return cls(snapshot.rules, names, me, you, aloud=aloud, out_of_turn=bool(snapshot.jumps))
+        verb = "throw in"
+        if snapshot.jumps:
+            verb = "lay" if snapshot.race_for else "jump in with"
+        return cls(snapshot.rules, names, me, you, aloud=aloud, jump_verb=verb)
 
     def who(self, seat: int) -> str:
         return self._you if seat == self.me else self.names[seat]
@@ -153,7 +156,7 @@ class Narrator:
             case Chance():
                 return "take a chance on the stock"
             case Jump(cards) if cards:
-                return f"{'jump in with' if self._out_of_turn else 'throw in'} {self.cards(cards)}"
+                return f"{self._jump_verb} {self.cards(cards)}"
             case Jump():
                 return "throw nothing in"
             case Nominate(seat):

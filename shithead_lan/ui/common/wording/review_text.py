@@ -57,8 +57,13 @@ def _story(replay: Replay, review: Review, me: int | None) -> str:
     return f"{who} never really got going."
 
 
-def verdict(replay: Replay, review: Review, me: int | None) -> list[str]:
+def verdict(
+    replay: Replay, review: Review, me: int | None, pending: Collection[int] = ()
+) -> list[str]:
     """How the game went, and whether that was luck or play. Seat `me` is called "you"."""
+    if pending:
+        still = f"The coach is still weighing {counted(len(pending), 'move')}."
+        return [_story(replay, review, me), still]
     lines = list(_luck_or_play(replay, review, me))
     # The judgement leads, and the count of errors comes last.
     lines.insert(-1, _story(replay, review, me))
@@ -84,13 +89,21 @@ def _luck_or_play(replay: Replay, review: Review, me: int | None) -> Iterator[st
     yield f"{had}, and made {counted(len(errors), 'error') if errors else 'no error'}."
 
 
-def lesson(replay: Replay, review: Review, move: ReviewedMove, me: int | None) -> list[str]:
+def lesson(
+    replay: Replay,
+    review: Review,
+    move: ReviewedMove,
+    me: int | None,
+    pending: Collection[int] = (),
+) -> list[str]:
     """One move: what the player chose, and what was better and why."""
     narrator = Narrator(replay.rules, replay.players, me)
     who = narrator.whom(review.seat)
     chose = f"Move {move.number}: {who} chose to {narrator.move(move.played)}"
     if move.grade == "forced":
         return [f"Move {move.number}: {who} had to {narrator.move(move.played)}."]
+    if move.number in pending:
+        return [f"{chose}. The coach has yet to weigh it."]
     if move.grade == "best":
         return [f"{chose}, and the coach found nothing better."]
     if move.grade == "good":

@@ -9,11 +9,17 @@ from shithead_lan.ui.tui.app import key_cap
 REACTIONS = GROUPS["Reactions"]
 
 
-def bind(name: str, label: str = "", show: bool = True) -> Binding:
-    """A binding that calls `action_act(name)`. `label` is its word in the footer, if not `name`."""
+def bind(name: str, label: str = "", show: bool = True, calling: str = "") -> Binding:
+    """The binding of an action's keys.
+
+    Args:
+        label: Its word in the footer, if not `name`.
+        calling: The Textual action that it runs, if not `action_act(name)`.
+    """
     action = ACTIONS[name]
     in_menu = "" if action in REACTIONS else action.help[0].upper() + action.help[1:]
-    return Binding(action.keys, f"act({name!r})", label or name, show=show, tooltip=in_menu)
+    calling = calling or f"act({name!r})"
+    return Binding(action.keys, calling, label or name, show=show, tooltip=in_menu)
 
 
 def first_key(action: Action) -> str:

@@ -63,7 +63,8 @@ class ReplayScreen(CanvasScreen[None]):
 
     def heading(self) -> tuple[str, str]:
         last = len(self._replay.frames) - 1
-        key = f"▒ {UNKNOWN} · " * has_unknown_cards(self._replay.frames[self.at].position)
+        position = self._replay.frames[self.at].position
+        key = f"▒ {UNKNOWN} · " if has_unknown_cards(position) else ""
         return f"Replay · {self._replay.rules.name}", f"{key}move {self.at} of {last}"
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -105,14 +106,13 @@ class ReplayScreen(CanvasScreen[None]):
 
     def paint_body(self, canvas: Canvas, box: Box) -> None:
         position = self._replay.frames[self.at].position
-        painter, box = (
-            CardPainter(canvas, self._replay.rules, SMALL),
-            box.centred(min(_WIDEST, box.width - 2), box.height),
-        )
+        painter = CardPainter(canvas, self._replay.rules, SMALL)
+        box = box.centred(min(_WIDEST, box.width - 2), box.height)
         seats = len(position.seats)
         tall = SMALL.height + 1 if seats * (SMALL.height + 1) + _FOOT <= box.height else 2
-        tall += seats * (tall + 1) + _FOOT + 2 <= box.height
-        y = box.y + (seats * tall + _FOOT + 2 < box.height)
+        if seats * (tall + 1) + _FOOT + 2 <= box.height:
+            tall += 1
+        y = box.y + 1 if seats * tall + _FOOT + 2 < box.height else box.y
         for seat in range(seats):
             self._paint_seat(painter, Box(box.x, y, box.width, tall), position, seat)
             y += tall
@@ -127,11 +127,14 @@ class ReplayScreen(CanvasScreen[None]):
             for frame in range(max(0, self.at - box.height), self.at + 1)
             for line in tell_frame(self._replay, frame)
         ]
-        y += box.bottom - y > _FOOT
+        if box.bottom - y > _FOOT:
+            y += 1
         paint_log(canvas, Box(box.x, y, box.width, box.bottom - y), told)
 
     def _paint_seat(self, painter: CardPainter, box: Box, position: Position, seat: int) -> None:
-        canvas, cards, palette = painter.canvas, position.seats[seat], painter.canvas.palette
+        canvas = painter.canvas
+        cards = position.seats[seat]
+        palette = painter.canvas.palette
         row = painter.rules.table_cards
         width = len("down ") + CORNER * row if row else 0
         room = box.width - 2 * width
@@ -170,11 +173,13 @@ def _paint_lying(painter: CardPainter, box: Box, face: str, cards: list[Card]) -
 
 
 def _paint_chips(painter: CardPainter, box: Box, groups: Sequence[tuple[Card, ...]]) -> None:
-    x, y = box.x, box.y
+    x = box.x
+    y = box.y
     for group in groups:
         if x + len(group) + 3 > box.right:
             if y + 1 >= box.bottom:
                 painter.canvas.put(x, y, "…")
                 return
-            x, y = box.x, y + 1
+            x = box.x
+            y = y + 1
         x = painter.chip(x, y, group) + 1

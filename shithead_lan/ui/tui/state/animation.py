@@ -107,28 +107,30 @@ class Animation:
         """Queues the events behind those that are already under way."""
         self.end = max(self.end, now)
         passes = [event for event in events if isinstance(event, ev.HandPassed) and event.count]
-        glimpse = False
+        # The seconds for which a card that has just come to the pile must stay to be read.
+        glimpse = 0.0
         for event in events:
             match event:
                 case ev.Flipped(fits=False):
-                    self._pile, glimpse = (*self._pile, event.card), True
+                    self._pile += (event.card,)
+                    glimpse = _GLIMPSE_BEATS * beat
                 case ev.Played():
                     self._play(event, beat)
-                    glimpse = True
+                    glimpse = _GLIMPSE_BEATS * beat
                 case ev.Turned():
                     self._pile += (event.card,)
                     self._fly((event.card,), STOCK, PILE, _PLAY_BEATS, beat)
                 case ev.Vanished():
-                    self._show(self._pile, _GLIMPSE_BEATS * beat * glimpse)
+                    self._show(self._pile, glimpse)
                     self._pile = tuple((Counter(self._pile) - Counter(event.cards)).elements())
                     self._fly(event.cards, PILE, BURNED, _PICK_UP_BEATS, beat)
-                    glimpse = False
+                    glimpse = 0
                 case ev.Burned():
-                    self._show(event.cards, _KINDLING_BEATS * beat * self._motion)
+                    self._show(event.cards, _KINDLING_BEATS * beat if self._motion else 0)
                     self._show(event.cards, _BURN_BEATS * beat, "burning")
                     self._pile = ()
                 case ev.PickedUp():
-                    self._show(event.cards, _GLIMPSE_BEATS * beat * glimpse, "taken")
+                    self._show(event.cards, glimpse, "taken")
                     self._pile = ()
                     self._fly(event.cards, PILE, Location("hand", event.seat), _PICK_UP_BEATS, beat)
                 case ev.Drew():
@@ -165,7 +167,8 @@ class Animation:
     ) -> None:
         if not self._motion:
             return
-        cards, end = cards[-_MOST_FLYING:], self.end
+        cards = cards[-_MOST_FLYING:]
+        end = self.end
         for number, card in enumerate(cards):
             end = self.end + (beats + number * _TRAIL_BEATS) * beat
             depth = len(cards) - 1 - number

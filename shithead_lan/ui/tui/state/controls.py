@@ -3,18 +3,14 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from shithead_lan.game.cards import RANK_OF, Card, Rank
+from shithead_lan.game.cards import RANK_OF, Card
 from shithead_lan.game.moves import Blind, IllegalMove, Move, Nominate, PickUp, Play
 from shithead_lan.session.model.commands import AskForHint, Command, SubmitMove
 from shithead_lan.ui.common.glyphs import with_faces
-from shithead_lan.ui.common.move_choice import (
-    check_choice,
-    is_needless_pick_up,
-    most_cards,
-    my_view,
-)
+from shithead_lan.ui.common.move_choice import check_choice, is_needless_pick_up, my_view
 from shithead_lan.ui.common.move_parser import read_rank
 from shithead_lan.ui.common.wording.narrator import Narrator, StyledText
+from shithead_lan.ui.tui.state.selection import ways_to_lay
 from shithead_lan.ui.tui.state.view_state import ViewState
 
 RANK_KEYS = "1234567890tjqkax"
@@ -59,13 +55,22 @@ class Controls:
             no = Answer("No, go back", "n", lambda: None)
             yes = self._answer("Yes, pick it up", "y p", move)
             return self._ask("Pick up?", "You have a card that fits.", [no, yes])
-        if not sure and (named := _with_named_ranks(snapshot.legal, move)):
-            rank = Narrator.of(snapshot).rank
-            answers = [self._answer(rank(each), _KEY_OF[each], named[each]) for each in named]
-            answers.append(self._answer("itself", "x", move))
+        ways = ways_to_lay(snapshot, move.cards) if isinstance(move, Play) else []
+        if not sure and len(ways) > 1:
+            answers = [self._rank_answer(play) for play in ways]
             return self._ask("Count it as", "Choose the rank that it stands for.", answers)
         self._state.chose()
         return self._send(SubmitMove(move, snapshot.decision_id))
+
+    def jump(self) -> None:
+        snapshot = self._state.snapshot
+        self._send(SubmitMove(self._state.selection.jump(snapshot), snapshot.decision_id))
+
+    def _rank_answer(self, play: Play) -> Answer:
+        if play.rank is None:
+            return self._answer("itself", "x", play)
+        name = Narrator.of(self._state.snapshot).rank(play.rank)
+        return self._answer(name, _KEY_OF[play.rank], play)
 
     def _answer(self, label: str, keys: str, move: Move) -> Answer:
         asked = self._state.snapshot
@@ -93,19 +98,23 @@ class Controls:
         if raised:
             self.confirm()
         else:
-            self._state.selection.take_rank(self._state.snapshot, cards[0])
+            self._state.selection.take_rank(self._state.snapshot, RANK_OF[cards[0]])
 
     def _jump_with(self, card: Card) -> bool:
         """Jumping in is a race, so one click on such a card is enough."""
         snapshot = self._state.snapshot
-        jump = most_cards(snapshot.jumps)
-        if is_one := RANK_OF[card] in map(RANK_OF.get, jump.cards):
-            self._send(SubmitMove(jump, snapshot.decision_id))
-        return is_one
+        if not snapshot.jumps:
+            return False
+        jump = self._state.selection.jump(snapshot)
+        if RANK_OF[card] not in map(RANK_OF.get, jump.cards):
+            return False
+        self.jump()
+        return True
 
     def touch(self, move: Blind | Nominate) -> None:
         """The first click points, and the second chooses."""
-        snapshot, selection = self._state.snapshot, self._state.selection
+        snapshot = self._state.snapshot
+        selection = self._state.selection
         if selection.pointed(snapshot) == move:
             self.choose(move)
         else:
@@ -122,7 +131,9 @@ class Controls:
         return self._send(AskForHint())
 
     def type_rank(self, key: str, last_key: str) -> None:
-        snapshot, selection, swap = self._state.snapshot, self._state.selection, self._state.swap
+        snapshot = self._state.snapshot
+        selection = self._state.selection
+        swap = self._state.swap
         if isinstance(selection.pointed(snapshot), Blind) and key.isdigit():
             return selection.point_at(snapshot, Blind(int(key) - 1))
         ones = snapshot.rules.aces == "low"
@@ -139,13 +150,3 @@ class Controls:
 
     def _refuse(self, reason: str) -> None:
         self._state.remark = StyledText(with_faces(self._state.snapshot.rules, reason), "bad")
-
-
-def _with_named_ranks(legal: Sequence[Move], move: Move) -> dict[Rank, Move]:
-    """The ways to lay the same cards as another rank."""
-    if not isinstance(move, Play):
-        return {}
-    kind = RANK_OF[move.cards[0]], len(move.cards)
-    plays = (other for other in legal if isinstance(other, Play))
-    same = (play for play in plays if (RANK_OF[play.cards[0]], len(play.cards)) == kind)
-    return {play.rank: Play(move.cards, rank=play.rank) for play in same if play.rank}

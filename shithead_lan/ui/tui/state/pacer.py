@@ -108,14 +108,17 @@ class Pacer:
 
     def finish(self) -> None:
         """End whatever is moving."""
-        self.animation, self._reveal, self._free_at = Animation(), Period(0, 0), self.now
+        self.animation = Animation()
+        self._reveal = Period(0, 0)
+        self._free_at = self.now
 
     def add(self, snapshot: Snapshot) -> None:
         self._arrived.append(snapshot)
 
     def due(self, now: float, *, everything: bool = False) -> Iterator[Snapshot]:
         """The snapshots whose time has come. `everything` skips to the newest."""
-        before, self.now = self.now, now
+        before = self.now
+        self.now = now
         self.moving = bool(self.hang) or before < max(self.animation.end, self._reveal.end)
         self._queue_arrivals()
         moves = sum(waiting.is_move for waiting in self._waiting)
@@ -126,7 +129,8 @@ class Pacer:
                 break
             beat = 0 if skipping else self._beat()
             waiting = self._waiting.popleft()
-            moves -= waiting.is_move
+            if waiting.is_move:
+                moves -= 1
             self._show(waiting, beat)
             yield waiting.snapshot
         bubbles = {name: said for name, said in self.bubbles.items() if now < said.until}
@@ -135,10 +139,13 @@ class Pacer:
 
     def _queue_arrivals(self) -> None:
         for snapshot in self._arrived:
-            move, told = _move_in(snapshot), Narrator.of(snapshot).tell(events_in(snapshot))
+            move = _move_in(snapshot)
+            told = Narrator.of(snapshot).tell(events_in(snapshot))
             spectacular = any(line.headline for line in told)
-            beats = _SPECTACLE_BEATS if spectacular else float(move is not None)
-            hang = _HANG_BEATS * isinstance(move, ev.Flipped)
+            beats = 0.0 if move is None else 1.0
+            if spectacular:
+                beats = _SPECTACLE_BEATS
+            hang = _HANG_BEATS if isinstance(move, ev.Flipped) else 0
             deadline = self.now + self._patience(snapshot)
             self._waiting.append(_Waiting(snapshot, deadline, move is not None, hang, beats))
             for news in snapshot.news:
@@ -160,7 +167,8 @@ class Pacer:
 
     def _beat(self) -> float:
         """The pace, or as much less as gets every waiting snapshot shown by its deadline."""
-        beat, beats = self.pace, 0.0
+        beat = self.pace
+        beats = 0.0
         for number, waiting in enumerate(self._waiting):
             beats += 0 if self.hang and not number else waiting.hang
             if beats:
@@ -170,7 +178,8 @@ class Pacer:
 
     def _holds(self, waiting: _Waiting) -> bool:
         """Whether the next snapshot must wait. For a blind card, this starts the hang."""
-        snapshot, move = waiting.snapshot, _move_in(waiting.snapshot)
+        snapshot = waiting.snapshot
+        move = _move_in(waiting.snapshot)
         if self.now >= min(other.deadline for other in self._waiting):
             return False
         if self.hang:
@@ -180,20 +189,25 @@ class Pacer:
         mine = snapshot.view and move.seat == snapshot.view.seat and not snapshot.autopilot
         if not (self.rested or mine):
             return True
-        if isinstance(move, ev.Flipped) and (seconds := waiting.hang * self._beat()):
+        seconds = waiting.hang * self._beat()
+        if isinstance(move, ev.Flipped) and seconds:
             self.hang = Hang(move, Period(self.now, self.now + seconds))
             self.animation = Animation()
         return self.hang is not None
 
     def _show(self, waiting: _Waiting, beat: float) -> None:
-        before, snapshot = self._shown, waiting.snapshot
-        self._shown, self.hang = snapshot, None
+        before = self._shown
+        snapshot = waiting.snapshot
+        self._shown = snapshot
+        self.hang = None
         events = events_in(snapshot)
         if sum(isinstance(event, _MOVES) for event in events) > _MOST_MOVES_IN_A_TURN:
             # After a resume or an outage many turns come at once, and are no longer news.
-            events, self._headlines = [], {}
+            events = []
+            self._headlines = {}
         if waiting.is_move or snapshot.game != before.game:
-            self._headlines, self._free_at = {}, self.now
+            self._headlines = {}
+            self._free_at = self.now
         if waiting.is_move or snapshot.game != before.game or self.now >= self.animation.end:
             pile = before.view.pile if before.view else ()
             self.animation = Animation(self.now, pile, self.motion)
@@ -209,7 +223,8 @@ class Pacer:
             self._free_at = max(self._free_at, self.now + waiting.beats * beat, self.animation.end)
         if snapshot.stage == "over" and before.stage != "over":
             start = max(self.animation.end, self.now)
-            self._reveal = Period(start, start + _REVEAL_BEATS * beat * self.motion)
+            seconds = _REVEAL_BEATS * beat if self.motion else 0
+            self._reveal = Period(start, start + seconds)
             self._free_at = self._reveal.end + _SPECTACLE_BEATS * beat
 
     def _say(self, name: str, text: str) -> None:

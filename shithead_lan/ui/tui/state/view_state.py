@@ -18,10 +18,12 @@ from shithead_lan.session.model.snapshot import (
 )
 from shithead_lan.ui.common.glyphs import with_faces
 from shithead_lan.ui.common.move_choice import TOO_LATE, JumpRace, is_new_decision
+from shithead_lan.ui.common.tips import Tips
 from shithead_lan.ui.common.wording.narrator import Narrator, StyledText
 from shithead_lan.ui.common.wording.status_text import hint_text, notices, tell_news
 from shithead_lan.ui.tui.state.pacer import Pacer
-from shithead_lan.ui.tui.state.selection import Selection, Swap
+from shithead_lan.ui.tui.state.selection import Selection
+from shithead_lan.ui.tui.state.swap import Swap
 
 _LINES_KEPT = 300
 
@@ -38,6 +40,9 @@ class ViewState:
         self.swap: Swap | None = None
         # A refusal or a hint, until the next key or decision.
         self.remark: StyledText | None = None
+        self.tips: Tips | None = None
+        # It stays until the move that it came with is made.
+        self.tip: str | None = None
         self.called_on = False
         self.jump_race = JumpRace()
         # Notices from before there was a table. A quick deal would sweep them out of the log.
@@ -72,7 +77,8 @@ class ViewState:
 
     def advance(self, *, everything: bool = False) -> bool:
         """Show the snapshots that are due. True if anything changed."""
-        before, lingered = self.snapshot, self.lingers
+        before = self.snapshot
+        lingered = self.lingers
         for snapshot in self.pacer.due(time.monotonic(), everything=everything):
             self._enter(snapshot)
         return self.snapshot is not before or self.pacer.moving or self.lingers != lingered
@@ -84,7 +90,9 @@ class ViewState:
 
     def chose(self) -> None:
         """Nothing more can be chosen until the table has answered."""
-        self._answered, self.snapshot = self.snapshot, replace(self.snapshot, legal=())
+        self._answered = self.snapshot
+        self.snapshot = replace(self.snapshot, legal=())
+        self.tip = None
         self.selection = Selection()
 
     def _without_answered_decision(self, snapshot: Snapshot) -> Snapshot:
@@ -99,21 +107,24 @@ class ViewState:
     def _enter(self, snapshot: Snapshot) -> None:
         snapshot = self._without_answered_decision(snapshot)
         if is_new_decision(self.snapshot, snapshot):
-            self.remark, self.called_on = None, True
+            self.remark = None
+            self.called_on = True
         elif (self.snapshot.legal and not snapshot.legal) or snapshot.jumps:
             self.remark = None
-        if (snapshot.game, snapshot.stage == "over") != (
-            self.snapshot.game,
-            self.snapshot.stage == "over",
-        ):
-            self.selection, self.swap, self.remark = Selection(), None, None
+        is_over = snapshot.stage == "over"
+        was_over = self.snapshot.stage == "over"
+        if snapshot.game != self.snapshot.game or is_over != was_over:
+            self.selection = Selection()
+            self.swap = None
+            self.remark = None
             self.warnings = [] if self.snapshot.game else self.warnings
         if self.snapshot.stage == "searching":
             self.warnings += notices(snapshot)
         ends = self._lingers or self.snapshot.stage in ("dealing", "playing")
-        self._lingers = ends and snapshot.stage == "over" and snapshot.view is not None
+        self._lingers = ends and is_over and snapshot.view is not None
         self.snapshot = snapshot
         self._follow_preparing(snapshot)
+        self._follow_tips(snapshot)
         if self.jump_race.is_lost(snapshot):
             self.remark = StyledText(TOO_LATE, "bad")
         for news in snapshot.news:
@@ -141,6 +152,11 @@ class ViewState:
             self.swap = None
         elif self.swap is None and snapshot.legal:
             self.swap = Swap(snapshot, view)
+
+    def _follow_tips(self, snapshot: Snapshot) -> None:
+        due = self.tips.next(snapshot) if self.tips else None
+        if due or not snapshot.legal:
+            self.tip = due
 
     def _follow_hint(self, hint: Hint) -> None:
         if not self.snapshot.legal:

@@ -16,7 +16,8 @@ _MOTTO = "Get rid of your cards: last with any loses."
 
 def paint_banner(canvas: Canvas) -> None:
     fan = SMALL.width + CORNER * (len(_EMBLEM) - 1)
-    x, painter = canvas.box.centred(fan + 3 + len(_MOTTO), 1).x, CardPainter(canvas, Rules(), SMALL)
+    x = canvas.box.centred(fan + 3 + len(_MOTTO), 1).x
+    painter = CardPainter(canvas, Rules(), SMALL)
     for number, card in enumerate(_EMBLEM):
         painter.card(x + number * CORNER, 1, card)
     for y, line in enumerate(_ASCII_NAME if canvas.ascii else _NAME, 1):

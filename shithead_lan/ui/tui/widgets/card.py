@@ -53,7 +53,8 @@ class CardPainter:
     def card(self, x: int, y: int, card: Card, dull: bool = False) -> None:
         if card in SLOT_OF:
             return self.back(x, y)
-        suit, corner = SUIT_SYMBOLS.get(card[-1], "*"), self.corner(card)
+        suit = SUIT_SYMBOLS.get(card[-1], "*")
+        corner = self.corner(card)
         lines = [corner, "" if self.canvas.ascii else suit.rjust(3)]
         if self.size == LARGE:
             pip = "*" if self.canvas.ascii else suit
@@ -113,7 +114,8 @@ class CardPainter:
         return "X*" if card in JOKERS else card_face(self.rules, card)
 
     def _draw(self, x: int, y: int, lines: list[str], style: CellStyle) -> None:
-        canvas, (width, height) = self.canvas, self.size
+        canvas = self.canvas
+        width, height = self.size
         top, side, bottom = _SOLID if canvas.palette.solid else _OUTLINED
         # Felt shows round a solid card even on another, so that the two can be told apart.
         edge = CellStyle(style.bg, canvas.palette.ground.bg, dim=style.dim)

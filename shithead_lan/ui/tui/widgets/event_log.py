@@ -1,4 +1,4 @@
-"""The event log: the last few moves, and chat."""
+"""The event log: the last few moves, chat, and a tip for a new player."""
 
 from collections.abc import Sequence
 from itertools import islice
@@ -11,8 +11,10 @@ _CHAT_LINGERS = 9
 _ROOM_TO_KEEP_CHAT = 4
 
 
-def paint_log(canvas: Canvas, box: Box, log: Sequence[StyledText]) -> None:
-    """The newest is at the bottom. Only the newest may be shown in part."""
+def paint_log(canvas: Canvas, box: Box, log: Sequence[StyledText], tip: str | None = None) -> None:
+    """The newest is at the bottom, over any tip. Only the newest may be shown in part."""
+    if tip:
+        box = _paint_tip(canvas, box, tip)
 
     def wrapped(told: StyledText) -> list[Span]:
         style = canvas.palette.tones[told.tone]
@@ -33,3 +35,13 @@ def paint_log(canvas: Canvas, box: Box, log: Sequence[StyledText]) -> None:
         lines = said + newest(box.height - len(said))
     for y, (line, style) in enumerate(lines, box.bottom - len(lines)):
         canvas.put(box.x, y, line, style, box.width)
+
+
+def _paint_tip(canvas: Canvas, box: Box, tip: str) -> Box:
+    """Returns the room that is left above it."""
+    lines = [*canvas.wrap(tip, box.width - 2)][: max(0, box.height)]
+    above = box._replace(height=box.height - len(lines))
+    canvas.fill(Box(box.x, above.bottom, box.width, len(lines)), canvas.palette.bubble)
+    for y, line in enumerate(lines, above.bottom):
+        canvas.put(box.x + 1, y, line, canvas.palette.bubble)
+    return above

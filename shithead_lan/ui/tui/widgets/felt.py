@@ -4,7 +4,6 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from shithead_lan.game.cards import HIDDEN, SLOT_OF, Card
-from shithead_lan.game.moves import Play
 from shithead_lan.game.view import View
 from shithead_lan.session.model.snapshot import Snapshot
 from shithead_lan.ui.tui.canvas import Box, Canvas
@@ -41,14 +40,14 @@ class Felt:
         return self.state.pacer
 
     def chosen_face_up(self) -> tuple[Card, ...]:
-        """The face-up cards that the selected play would lay along with my hand."""
-        move, hand = self.state.selection.move(self.snapshot), self.view.hand
-        laid = move.cards if isinstance(move, Play) and hand else ()
-        return tuple((Counter(laid) - Counter(hand)).elements())
+        """The face-up cards that the selection would lay along with my hand."""
+        chosen = self.state.selection.cards(self.snapshot) if self.view.hand else ()
+        return tuple((Counter(chosen) - Counter(self.view.hand)).elements())
 
     def face_down(self, seat: int) -> list[tuple[Card, float]]:
         """A seat's blind cards, and how far each is turned over: only after the game, in turn."""
-        count, hang = self.view.seats[seat].face_down_count, self.pacer.hang
+        count = self.view.seats[seat].face_down_count
+        hang = self.pacer.hang
         if hang and hang.source == Location("face_down", seat):
             count -= 1
         summary = self.snapshot.summary if self.snapshot.stage == "over" else None

@@ -5,8 +5,9 @@ from functools import partial
 from typing import NamedTuple
 
 from shithead_lan.game.cards import RANK_OF, SLOT_OF
-from shithead_lan.game.moves import Blind, Jump, Nominate, Play
+from shithead_lan.game.moves import Blind, HighOrLow, Jump, Nominate, Play
 from shithead_lan.game.rules.rulebook import rulebook_for
+from shithead_lan.text import counted
 from shithead_lan.ui.common.move_choice import cards_in_use
 from shithead_lan.ui.common.wording.narrator import Narrator
 from shithead_lan.ui.tui.canvas import Box, Canvas
@@ -18,6 +19,8 @@ from shithead_lan.ui.tui.widgets.seats import FULL_HEIGHT, full_width, paint_sea
 
 # Above the cards a row to raise them into, and below, one for marks and one for words.
 MARGINS = 3
+_NARROW_CAPTION = len("Hand ")
+_WIDE_CAPTION = len(" Your hand ")
 
 
 class Spot(NamedTuple):
@@ -73,9 +76,8 @@ def paint_spot(painter: CardPainter, spot: Spot, y: int, raised: set[int], dull:
     stacked = spot.stacked and len(spot.cards) > 1
     boxes = []
     for place, card in enumerate(spot.cards[:1] if stacked else spot.cards):
-        box = painter.box(
-            spot.x + place * CORNER, y - (bool(raised) if stacked else place in raised)
-        )
+        is_raised = bool(raised) if stacked else place in raised
+        box = painter.box(spot.x + place * CORNER, y - 1 if is_raised else y)
         # Whatever of the card before would stick out above or below this one.
         painter.canvas.fill(
             box._replace(y=y - 1, height=box.height + 1), painter.canvas.palette.ground
@@ -89,35 +91,68 @@ def paint_spot(painter: CardPainter, spot: Spot, y: int, raised: set[int], dull:
 
 
 def paint_mine(felt: Felt, box: Box) -> None:
-    me, painter = felt.view.seat, felt.painter
+    """My table cards, a line, and then the cards that I play from, with a caption."""
+    me = felt.view.seat
     assert me is not None
-    seat = Box(
-        box.x, box.y + (box.height - FULL_HEIGHT) // 2, full_width(painter.rules), FULL_HEIGHT
-    )
+    painter = felt.painter
+    top = box.y + (box.height - FULL_HEIGHT) // 2
+    seat = Box(box.x, top, full_width(painter.rules), FULL_HEIGHT)
     paint_seat(felt, seat, me)
-    room = Box(seat.right, box.y + 1, box.right - seat.right - 1, painter.size.height)
+    for y in range(box.y, box.bottom):
+        felt.canvas.put(seat.right, y, "│", felt.canvas.palette.faint)
+    left = seat.right + 1 + _NARROW_CAPTION
+    room = Box(left, box.y + 1, box.right - left, painter.size.height)
     middle = room._replace(x=0, width=felt.canvas.box.width)
     for place in ("hand", "face_up", "face_down"):
         felt.locations[Location(place, me)] = middle
-    if cards := cards_in_use(felt.snapshot):
+    cards = cards_in_use(felt.snapshot)
+    if cards:
         _paint_hand(felt, room, cards)
     elif not felt.view.seats[me].hand_count:
         _paint_blind(felt, room, me)
 
 
+def _paint_caption(felt: Felt, room: Box, first_x: int) -> None:
+    """Says which of my cards these are, to the left of the first one."""
+    assert felt.view.seat is not None
+    mine = felt.view.seats[felt.view.seat]
+    if mine.hand_count:
+        wide = ("Your hand", counted(mine.hand_count, "card"))
+        narrow = ("Hand", str(mine.hand_count))
+    elif mine.face_up:
+        wide = ("Face up", "no hand")
+        narrow = ("Face", "up")
+    else:
+        wide = ("Face down", "")
+        narrow = ("Face", "down")
+    fits = first_x - room.x + _NARROW_CAPTION > max(map(len, wide)) + 1
+    title, note = wide if fits else narrow
+    x = first_x - max(len(title), len(note)) - 1
+    y = room.y + room.height // 2 - 1
+    felt.canvas.put(x, y, title, felt.canvas.palette.strong)
+    felt.canvas.put(x, y + 1, note, felt.canvas.palette.tones["quiet"])
+
+
 def _lay_out(felt: Felt, room: Box, cards: Cards) -> tuple[list[Spot], list[str]]:
     """Where each rank lies, and its words: every power if there is room."""
-    narrator, size = Narrator.of(felt.snapshot), felt.painter.size
+    narrator = Narrator.of(felt.snapshot)
+    size = felt.painter.size
     groups = by_rank(tuple(sorted(cards, key=rulebook_for(felt.painter.rules).order)))
     labels = [narrator.label(group) for group in groups]
+    beside_caption = room.width - (_WIDE_CAPTION - _NARROW_CAPTION)
+    if sum(_labelled(groups, [0] * len(groups), size)) <= beside_caption:
+        room = room._replace(x=room.right - beside_caption, width=beside_caption)
     if sum(_labelled(groups, [*map(len, labels)], size)) > room.width:
         labels = [narrator.brief_label(group) for group in groups]
     return spread(groups, [*map(len, labels)], size, room, felt.canvas.box.width // 2), labels
 
 
 def _paint_hand(felt: Felt, room: Box, cards: Cards) -> None:
-    snapshot, canvas, animation = felt.snapshot, felt.canvas, felt.pacer.animation
-    me, now = felt.view.seat, felt.pacer.now
+    snapshot = felt.snapshot
+    canvas = felt.canvas
+    animation = felt.pacer.animation
+    me = felt.view.seat
+    now = felt.pacer.now
     flights = [flight for flight in animation.flights(now) if flight.card not in SLOT_OF]
     for flight in flights:
         # A card leaves from where it lay, and makes for where it will lie.
@@ -131,10 +166,12 @@ def _paint_hand(felt: Felt, room: Box, cards: Cards) -> None:
         arriving = animation.arriving(Location("hand", me), now)
         cards = tuple((Counter(cards) - Counter(arriving)).elements())
     spots, labels = _lay_out(felt, room, cards)
+    if spots:
+        _paint_caption(felt, room, spots[0].x)
     offered = snapshot.legal or snapshot.jumps
     plays = (move.cards for move in offered if isinstance(move, Play | Jump))
     playable = {RANK_OF[card] for cards in plays for card in cards}
-    deciding = bool(offered) and not isinstance(offered[0], Nominate)
+    deciding = bool(offered) and not isinstance(offered[0], Nominate | HighOrLow)
     for spot in spots:
         fits = RANK_OF[spot.cards[0]] in playable
         _paint_rank(felt, spot, room.y, dull=deciding and not fits)
@@ -144,7 +181,8 @@ def _paint_hand(felt: Felt, room: Box, cards: Cards) -> None:
 
 
 def _paint_rank(felt: Felt, spot: Spot, y: int, dull: bool) -> None:
-    canvas, controls = felt.canvas, felt.controls
+    canvas = felt.canvas
+    controls = felt.controls
     raised = places_of(felt.state.selection.cards(felt.snapshot), spot.cards)
     boxes = paint_spot(felt.painter, spot, y, raised, dull)
     for place, box in enumerate(boxes):
@@ -170,17 +208,22 @@ def _paint_labels(canvas: Canvas, y: int, spots: list[Spot], labels: list[str]) 
             or x + len(label) > limit
             or (spot.stacked and len(label) > 2 * spot.width)
         ):
-            x, label = spot.x + spot.width // 2, "*"
+            x = spot.x + spot.width // 2
+            label = "*"
         free_from = canvas.put(x, y, label, canvas.palette.tones["twist"]) + 1
 
 
 def _paint_blind(felt: Felt, room: Box, me: int) -> None:
-    painter, canvas, cards = felt.painter, felt.canvas, felt.face_down(me)
+    painter = felt.painter
+    canvas = felt.canvas
+    cards = felt.face_down(me)
     pitch = min(painter.size.width + 2, room.width // max(1, len(cards)))
     left = max(room.x, canvas.box.centred(len(cards) * pitch - 2, 1).x)
+    if cards:
+        _paint_caption(felt, room, left)
     for index, (card, turn) in enumerate(cards):
         pointed = felt.state.selection.pointed(felt.snapshot) == Blind(index)
-        box = painter.box(left + index * pitch, room.y - pointed)
+        box = painter.box(left + index * pitch, room.y - 1 if pointed else room.y)
         painter.turning(box.x, box.y, card, turn)
         if Blind(index) in felt.snapshot.legal:
             canvas.on_click(box, partial(felt.controls.touch, Blind(index)))

@@ -25,11 +25,13 @@ def paint_flights(felt: Felt) -> None:
 
 
 def _paint_hang(felt: Felt, hang: Hang) -> None:
-    now, target = felt.pacer.now, _locate(felt, PILE)
+    now = felt.pacer.now
+    target = _locate(felt, PILE)
     if not felt.pacer.motion:
         return felt.painter.back(*target)
     x, y = _between(_locate(felt, hang.source), target, hang.arrival(now))
-    if turn := hang.turn(now):
+    turn = hang.turn(now)
+    if turn:
         return felt.painter.turning(x, y, hang.flip.card, turn)
     tremble = _TREMBLES[int((hang.period.progress(now) or 0) * len(_TREMBLES))]
     return felt.painter.back(x + tremble, y)
@@ -39,7 +41,9 @@ def _locate(felt: Felt, location: Location, depth: int = 0) -> tuple[int, int]:
     """The corner of a card at the middle of a location."""
     box = felt.locations.get(location) or felt.locations[location._replace(card=None)]
     width, height = felt.painter.size
-    x = box.x + (box.width - width) // 2 - CORNER * depth * (location.place == "pile")
+    x = box.x + (box.width - width) // 2
+    if location.place == "pile":
+        x -= CORNER * depth
     return x, box.y + max(0, (box.height - height) // 2)
 
 
@@ -52,13 +56,15 @@ def _between(source: tuple[int, int], target: tuple[int, int], progress: float) 
 
 def paint_flames(canvas: Canvas, box: Box, progress: float) -> None:
     """A fire that rises from the foot of the box, fills it, and dies down."""
-    blaze, flicker = math.sin(math.pi * progress**0.8), int(progress * _FLICKERS)
+    blaze = math.sin(math.pi * progress**0.8)
+    flicker = int(progress * _FLICKERS)
     for across in range(box.width):
         edge = math.sin(math.pi * (across + 0.5) / box.width) ** 0.6
         tongues = math.sin(across * 1.5 + flicker * 2.1) + math.sin(across * 0.7 - flicker * 1.3)
         height = box.height * blaze * edge * (0.72 + 0.14 * tongues)
         for up in range(math.ceil(height)):
-            x, y = box.x + across, box.bottom - 1 - up
+            x = box.x + across
+            y = box.bottom - 1 - up
             if canvas.palette.solid:
                 _paint_glow(
                     canvas, x, y, (1 - (up + 0.5) / height) * edge, (1 - up / height) * edge

@@ -16,16 +16,20 @@ MARGINS = 2
 _PILE_SHOWN = 4
 _CAPTION = 10
 # How far into a burn the cards turn to ash, and the ash is gone.
-_CHARRED, _CONSUMED = 0.45, 0.8
+_CHARRED = 0.45
+_CONSUMED = 0.8
 _FLAMES_BEYOND = 3
 
 
 def paint_middle(felt: Felt, box: Box) -> None:
-    (width, height), view = felt.painter.size, felt.view
-    fan, side = width + CORNER * (_PILE_SHOWN - 1), max(_CAPTION, width)
+    width, height = felt.painter.size
+    view = felt.view
+    fan = width + CORNER * (_PILE_SHOWN - 1)
+    side = max(_CAPTION, width)
     box = box.centred(fan + 2 * side + width + 2, height + MARGINS)
     cards = Box(box.x, box.y + 1, box.width, height)
-    stock, burned = cards._replace(width=side), cards._replace(x=box.right - side, width=side)
+    stock = cards._replace(width=side)
+    burned = cards._replace(x=box.right - side, width=side)
     image = felt.pacer.animation.pile(felt.pacer.now)
     burning = len(image.cards) if image and not view.pile and _ends_burned(view, image) else 0
     burning += len(felt.pacer.animation.arriving(BURNED, felt.pacer.now))
@@ -53,11 +57,14 @@ def _paint_heap(felt: Felt, box: Box, name: str, count: int) -> None:
 
 def _paint_pile(felt: Felt, box: Box, image: PileImage | None) -> None:
     """Room is kept on top for the cards that are on their way."""
-    painter, canvas, pacer = felt.painter, felt.canvas, felt.pacer
+    painter = felt.painter
+    canvas = felt.canvas
+    pacer = felt.pacer
     cards = image.cards if image else felt.view.pile
     lying = cards[: max(0, len(cards) - len(pacer.animation.arriving(PILE, pacer.now)))]
-    slots = min(_PILE_SHOWN, len(cards) + bool(pacer.hang))
-    awaited = len(cards) + bool(pacer.hang) - len(lying)
+    expected = len(cards) + 1 if pacer.hang else len(cards)
+    slots = min(_PILE_SHOWN, expected)
+    awaited = expected - len(lying)
     shown = lying[len(lying) - max(0, slots - awaited) :]
     counted = (*felt.view.counts_as, *lying[len(felt.view.counts_as) :])[: len(lying)]
     counted = counted[len(lying) - len(shown) :]
@@ -90,7 +97,8 @@ def _paint_pile(felt: Felt, box: Box, image: PileImage | None) -> None:
 
 
 def _paint_headline(felt: Felt, box: Box) -> None:
-    palette, headlines = felt.canvas.palette, felt.pacer.headlines
+    palette = felt.canvas.palette
+    headlines = felt.pacer.headlines
     if felt.pacer.hang:
         felt.canvas.centre(box, box.y, ("  Will it fit?  ", palette.bubble))
     elif headlines:

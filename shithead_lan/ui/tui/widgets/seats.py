@@ -4,6 +4,7 @@ import math
 from functools import partial
 
 from shithead_lan.game.moves import Nominate
+from shithead_lan.game.rules.describe import loser_title
 from shithead_lan.game.rules.model import Rules
 from shithead_lan.game.view import View
 from shithead_lan.session.model.standings import GameSummary
@@ -12,7 +13,7 @@ from shithead_lan.ui.common.wording.status_text import bot_mark, seconds_until
 from shithead_lan.ui.tui.canvas import Box, Span
 from shithead_lan.ui.tui.state.animation import Location
 from shithead_lan.ui.tui.state.selection import places_of
-from shithead_lan.ui.tui.theme import it_badge
+from shithead_lan.ui.tui.theme import CellStyle, it_badge
 from shithead_lan.ui.tui.widgets.card import CORNER, SMALL, CardPainter
 from shithead_lan.ui.tui.widgets.felt import Felt
 
@@ -29,7 +30,8 @@ _DEMANDS = {"parry": " must parry! ", "wild": " nominated! "}
 
 def full_width(rules: Rules) -> int:
     """The room that a seat needs to show its table cards as cards."""
-    return max(COMPACT_WIDTH, _row_width(rules) + 2 * (rules.table_cards <= _LONGEST_SPREAD))
+    margins = 2 if rules.table_cards <= _LONGEST_SPREAD else 0
+    return max(COMPACT_WIDTH, _row_width(rules) + margins)
 
 
 def _pitch(rules: Rules) -> int:
@@ -57,16 +59,19 @@ def way(view: View) -> str:
 
 
 def paint_others(felt: Felt, box: Box, compact: bool) -> None:
-    view, seats = felt.view, others(felt.view)
+    view = felt.view
+    seats = others(felt.view)
     rows = rows_needed(
         view, box.width, COMPACT_WIDTH if compact else full_width(felt.painter.rules)
     )
-    across, tall = math.ceil(len(seats) / rows), COMPACT_HEIGHT if compact else FULL_HEIGHT
+    across = math.ceil(len(seats) / rows)
+    tall = COMPACT_HEIGHT if compact else FULL_HEIGHT
+    pitch = tall if compact else tall + 1
     wide = min(_WIDEST, box.width // across)
     for number, seat in enumerate(seats):
         row, column = divmod(number, across)
         left = box.x + (box.width - min(across, len(seats) - row * across) * wide) // 2
-        place = Box(left + column * wide, box.y + row * (tall + (not compact)), wide, tall)
+        place = Box(left + column * wide, box.y + row * pitch, wide, tall)
         paint_seat(felt, place, seat)
         if number:
             felt.canvas.put(place.x - 1 + wide % 2, place.y, way(view), felt.canvas.palette.accent)
@@ -82,7 +87,13 @@ def paint_seat(felt: Felt, box: Box, seat: int) -> None:
         _paint_table_cards(felt, cards, seat)
     else:
         _paint_table_chips(felt, cards, seat)
-    canvas.centre(box, box.bottom - 1, _standing(felt, seat))
+    notable = _standing(felt, seat)
+    if notable:
+        canvas.centre(box, box.bottom - 1, notable)
+    elif seat == felt.view.seat:
+        _paint_my_captions(felt, box, seat)
+    else:
+        canvas.centre(box, box.bottom - 1, (_counts(felt, seat), canvas.palette.tones["quiet"]))
     _paint_bubble(felt, box, seat)
     for place in ("hand", "face_up", "face_down"):
         felt.locations[Location(place, seat)] = cards
@@ -90,9 +101,22 @@ def paint_seat(felt: Felt, box: Box, seat: int) -> None:
         canvas.on_click(box, partial(felt.controls.touch, Nominate(seat)))
 
 
+def _paint_my_captions(felt: Felt, box: Box, me: int) -> None:
+    """Names the table cards at my seat. Those that I play from have a caption of their own."""
+    canvas = felt.canvas
+    cards = felt.view.seats[me]
+    quiet = canvas.palette.tones["quiet"]
+    y = box.bottom - 1
+    if cards.hand_count and cards.face_up:
+        canvas.centre(box, y, (f"{len(cards.face_up)} face up, on", quiet))
+        y += 1
+    if cards.face_down_count and (cards.hand_count or cards.face_up):
+        canvas.centre(box, y, (f"{cards.face_down_count} face down", quiet))
+
+
 def _paint_held_cards(felt: Felt, box: Box, seat: int) -> None:
     """With no table cards, a seat shows the backs of its hand."""
-    count = min(felt.view.seats[seat].hand_count, _MOST_BACKS) * (seat != felt.view.seat)
+    count = 0 if seat == felt.view.seat else min(felt.view.seats[seat].hand_count, _MOST_BACKS)
     if box.height < SMALL.height:
         return felt.canvas.centre(box, box.y, ("▒" * count, felt.canvas.palette.back))
     painter = CardPainter(felt.canvas, felt.painter.rules, SMALL)
@@ -104,15 +128,21 @@ def _paint_held_cards(felt: Felt, box: Box, seat: int) -> None:
 
 def _paint_table_cards(felt: Felt, box: Box, seat: int) -> None:
     """Each face-down card peeps out from under the face-up one that lies on it."""
-    rules, cards = felt.painter.rules, felt.view.seats[seat]
-    face_up, face_down = cards.face_up, felt.face_down(seat)
+    rules = felt.painter.rules
+    cards = felt.view.seats[seat]
+    face_up = cards.face_up
+    face_down = felt.face_down(seat)
     if seat == felt.view.seat and not cards.hand_count:
         # The cards that I play from are drawn where my hand was.
-        face_up, face_down = (), face_down if face_up else []
-    painter, x = CardPainter(felt.canvas, rules, SMALL), box.centred(_row_width(rules), 1).x
+        if not face_up:
+            return
+        face_up = ()
+    painter = CardPainter(felt.canvas, rules, SMALL)
+    x = box.centred(_row_width(rules), 1).x
     joining = places_of(felt.chosen_face_up(), face_up) if seat == felt.view.seat else set()
     for place in range(max(len(face_up), len(face_down))):
-        left, turn = x + place * _pitch(rules), 0.0
+        left = x + place * _pitch(rules)
+        turn = 0.0
         for card, turn in face_down[place : place + 1]:
             painter.turning(left + 1, box.y, card, turn)
         if place < len(face_up) and not turn:
@@ -124,9 +154,10 @@ def _paint_table_cards(felt: Felt, box: Box, seat: int) -> None:
 def _paint_table_chips(felt: Felt, box: Box, seat: int) -> None:
     face_down = felt.face_down(seat)
     turned = [card for card, turn in face_down if turn > 0.5]
-    faces, backs = turned or felt.view.seats[seat].face_up, len(face_down) - len(turned)
+    faces = turned or felt.view.seats[seat].face_up
+    backs = len(face_down) - len(turned)
     widths = [felt.canvas.measure(felt.painter.corner(card)) for card in faces]
-    gap = int(sum(widths) + len(faces) < box.width)
+    gap = 1 if sum(widths) + len(faces) < box.width else 0
     wide = sum(widths) + gap * len(faces)
     # The line below counts the face-down cards, so they give way.
     backs = backs if wide + backs < box.width else 0
@@ -137,26 +168,43 @@ def _paint_table_chips(felt: Felt, box: Box, seat: int) -> None:
 
 
 def _name_plate(felt: Felt, seat: int, room: int) -> list[Span]:
-    canvas, view, seat_info = felt.canvas, felt.view, felt.snapshot.seats[seat]
-    palette, playing = (
-        canvas.palette,
-        seat not in view.out + view.departed and seat_info.presence == "here",
-    )
-    before, after, style = "", "", palette.strong if playing else palette.tones["quiet"]
-    if felt.state.selection.pointed(felt.snapshot) == Nominate(seat):
-        before, after, style = "►", "?◄", palette.alarm
-    elif seat == view.turn != view.seat and view.phase != "prepare":
-        before, after, style = " ► ", " ", palette.lit
-    name = "You" if seat == view.seat else seat_info.name
-    badge = it_badge(canvas.palette, "It")[0] * _is_it(felt, seat)
-    room -= len(before + after + badge) + bool(badge)
-    spare = room - min(canvas.measure(name), _SHORTEST_NAME)
-    marks = (bot_mark(seat_info), " (bot)" * bool(seat_info.bot))
-    mark = next((mark for mark in marks if len(mark) <= spare), "")
-    name = canvas.shorten(name, room - len(mark))
+    """In little room the mark of a bot gives way first, then the title, and then the name."""
+    canvas = felt.canvas
+    palette = canvas.palette
+    info = felt.snapshot.seats[seat]
+    before, after, style = _pointers(felt, seat)
+    name = "You" if seat == felt.view.seat else info.name
+    room -= len(before + after)
+    least = min(canvas.measure(name), _SHORTEST_NAME)
+    badge: list[Span] = []
+    if _is_it(felt, seat):
+        title = loser_title(felt.painter.rules).removeprefix("the ")
+        if len(f" [{title}]") > room - least:
+            title = title[0].upper()
+        badge = [(" ", palette.strong), it_badge(palette, title)]
+        room -= len(f" [{title}]")
+    marks = (bot_mark(info), " (bot)") if info.bot else ()
+    mark = next((mark for mark in marks if len(mark) <= room - least), "")
     mark_style = style if before else palette.tones["quiet"]
-    plate = [(before + name, style), (mark, mark_style._replace(bold=False)), (after, style)]
-    return [*plate, (" " * bool(badge), palette.strong), (badge, palette.it)]
+    return [
+        (before + canvas.shorten(name, room - len(mark)), style),
+        (mark, mark_style._replace(bold=False)),
+        (after, style),
+        *badge,
+    ]
+
+
+def _pointers(felt: Felt, seat: int) -> tuple[str, str, CellStyle]:
+    """What stands before and after a seat's name, and the style of all three."""
+    view = felt.view
+    palette = felt.canvas.palette
+    if felt.state.selection.pointed(felt.snapshot) == Nominate(seat):
+        return "►", "?◄", palette.alarm
+    if seat == view.turn != view.seat and view.phase != "prepare":
+        return " ► ", " ", palette.lit
+    if seat in view.out + view.departed or felt.snapshot.seats[seat].presence != "here":
+        return "", "", palette.tones["quiet"]
+    return "", "", palette.strong
 
 
 def _is_it(felt: Felt, seat: int) -> bool:
@@ -168,36 +216,43 @@ def _is_it(felt: Felt, seat: int) -> bool:
     return felt.snapshot.seats[seat].is_it
 
 
-def _standing(felt: Felt, seat: int) -> Span:
-    palette, seat_info, cards = (
-        felt.canvas.palette,
-        felt.snapshot.seats[seat],
-        felt.view.seats[seat],
-    )
-    if gone := standing(felt.view, seat):
+def _standing(felt: Felt, seat: int) -> Span | None:
+    """What there is to say of a seat that matters more than how many cards it has."""
+    palette = felt.canvas.palette
+    info = felt.snapshot.seats[seat]
+    gone = standing(felt.view, seat)
+    if gone:
         return gone, palette.tones["good" if seat in felt.view.out else "quiet"]
-    if seat_info.held_until:
-        return f" away, held {seconds_until(seat_info.held_until)} s ", palette.alarm
-    if seat_info.presence != "here":
-        return seat_info.presence, palette.tones["bad"]
+    if info.held_until:
+        return f" away, held {seconds_until(info.held_until)} s ", palette.alarm
+    if info.presence != "here":
+        return info.presence, palette.tones["bad"]
     if seat == felt.view.turn and felt.view.must in _DEMANDS:
         return _DEMANDS[felt.view.must], palette.alarm
     if any(turn for _, turn in felt.face_down(seat)):
-        return "the blind cards", palette.tones["bad"]
-    down = f", {cards.face_down_count} down" * bool(felt.painter.rules.table_cards)
-    return f"{cards.hand_count} in hand{down}", palette.tones["quiet"]
+        return "face-down cards", palette.tones["bad"]
+    return None
+
+
+def _counts(felt: Felt, seat: int) -> str:
+    cards = felt.view.seats[seat]
+    down = f", {cards.face_down_count} down" if felt.painter.rules.table_cards else ""
+    return f"{cards.hand_count} in hand{down}"
 
 
 def _paint_bubble(felt: Felt, box: Box, seat: int) -> None:
     """It covers the lower half of the cards, which repeats the upper, or else the counts."""
-    canvas, bubble = felt.canvas, felt.pacer.bubbles.get(felt.snapshot.seats[seat].name)
+    canvas = felt.canvas
+    bubble = felt.pacer.bubbles.get(felt.snapshot.seats[seat].name)
     if bubble is None:
         return
-    full, room = box.height >= FULL_HEIGHT, box.width - 3
+    full = box.height >= FULL_HEIGHT
+    room = box.width - 3
     first, *rest = canvas.wrap(bubble.text, room) if full else [bubble.text]
     lines = [canvas.shorten(line, room) for line in (first, " ".join(rest)) if line]
     width = max(map(canvas.measure, lines), default=0) + 2
-    place = box.centred(width, len(lines))._replace(y=box.bottom - len(lines) - full)
+    bottom = box.bottom - 1 if full else box.bottom
+    place = box.centred(width, len(lines))._replace(y=bottom - len(lines))
     canvas.fill(place, canvas.palette.bubble)
     for y, line in enumerate(lines, place.y):
         canvas.centre(place, y, (line, canvas.palette.bubble))

@@ -5,7 +5,7 @@ from functools import partial
 from shithead_lan.text import counted
 from shithead_lan.ui.common.wording.narrator import Narrator
 from shithead_lan.ui.tui.canvas import Box
-from shithead_lan.ui.tui.state.selection import Swap
+from shithead_lan.ui.tui.state.swap import Swap
 from shithead_lan.ui.tui.widgets.card import SMALL, CardPainter, Size
 from shithead_lan.ui.tui.widgets.felt import Felt
 
@@ -18,13 +18,17 @@ def swap_height(size: Size) -> int:
 
 
 def paint_swap(felt: Felt, box: Box, swap: Swap) -> None:
-    canvas, painter, palette = felt.canvas, felt.painter, felt.canvas.palette
-    narrator, choosing = Narrator.of(felt.snapshot), bool(felt.snapshot.legal)
+    canvas = felt.canvas
+    painter = felt.painter
+    palette = felt.canvas.palette
+    narrator = Narrator.of(felt.snapshot)
+    choosing = bool(felt.snapshot.legal)
     pitch = min(_WIDEST_COLUMN, (box.width - _CAPTION - 2) // len(swap.cards))
     if pitch <= painter.size.width:
         painter = CardPainter(canvas, painter.rules, SMALL)
     box = box.centred(_CAPTION + pitch * len(swap.cards) + 2, swap_height(painter.size))
-    upper, lower = box.y, box.y + painter.size.height + 2
+    upper = box.y
+    lower = box.y + painter.size.height + 2
     canvas.put(box.x + 1, lower - 1, "─" * (box.width - 2), palette.faint)
     tone = palette.tones["quiet" if len(swap.up) == len(swap.dealt) else "bad"]
     for y, title, note in (
@@ -45,10 +49,12 @@ def paint_swap(felt: Felt, box: Box, swap: Swap) -> None:
         if choosing:
             canvas.on_click(column, partial(swap.toggle, place))
     if choosing:
-        at, card = boxes[swap.cursor], swap.cards[swap.cursor]
+        at = boxes[swap.cursor]
+        card = swap.cards[swap.cursor]
         painter.card(at.x, at.y, card)
         canvas.put(at.x - 1, at.y + at.height // 2, "►", palette.accent)
         canvas.put(at.right, at.y + at.height // 2, "◄", palette.accent)
-        if powers := narrator.label([card]):
+        powers = narrator.label([card])
+        if powers:
             words = f" {narrator.cards([card])}: {powers} "
             canvas.centre(box, lower - 1, (words, palette.tones["twist"]))

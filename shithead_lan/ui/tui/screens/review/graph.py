@@ -22,16 +22,20 @@ def paint_graph(
 
     Where moves must share a column, it shows the one that is pointed at or marked.
     """
-    palette, rows, width = canvas.palette, box.height - 1, box.width - _AXIS
+    palette = canvas.palette
+    rows = box.height - 1
+    width = box.width - _AXIS
     for y, label in enumerate(_labels(rows), box.y):
         canvas.put(box.x, y, f"{label:>4}│", palette.tones["quiet"])
-    bars, count = _ASCII_BARS if canvas.ascii else _BARS, len(chances)
+    bars = _ASCII_BARS if canvas.ascii else _BARS
+    count = len(chances)
     steps = len(bars) - 1
     for column in range(width):
         moves = _moves_in(column, width, count)
         move = max(moves, key=lambda move: (move == at, move in marks, move))
         tone = palette.tones["bad"] if move in marks else palette.faint
-        style, x = palette.accent if move == at else tone, box.x + _AXIS + column
+        style = palette.accent if move == at else tone
+        x = box.x + _AXIS + column
         height = max(1, round(chances[move] * rows * steps))
         for up in range(rows):
             canvas.put(

@@ -1,6 +1,6 @@
 """Paints a review: the verdict, the graph, and one move as its player saw it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 
 from shithead_lan.game.cards import HIDDEN
@@ -27,7 +27,8 @@ _PILE_WIDTH = 18
 
 
 def paint_progress(canvas: Canvas, box: Box, done: int, total: int, problem: str) -> None:
-    palette, y = canvas.palette, box.centred(1, 3).y
+    palette = canvas.palette
+    y = box.centred(1, 3).y
     if problem:
         for row, line in enumerate(canvas.wrap(problem, box.width - 4), y):
             canvas.centre(box, row, (line, palette.tones["bad"]))
@@ -47,18 +48,24 @@ def paint_review(
     me: int | None,
     at: int,
     go_to: Callable[[int], None],
+    pending: Collection[int],
 ) -> None:
-    """In a low window the graph gives way, and then the cards. The words always stay."""
-    palette, box = canvas.palette, box.centred(min(_LARGEST[0], box.width - 2), _LARGEST[1])
-    told = review_text.verdict(replay, review, me)
+    """In a low window the graph gives way, and then the cards. The words always stay.
+
+    `pending` has the numbers of the moves that the coach has yet to judge.
+    """
+    palette = canvas.palette
+    box = box.centred(min(_LARGEST[0], box.width - 2), _LARGEST[1])
+    told = review_text.verdict(replay, review, me, pending)
     verdict = [*canvas.wrap(" ".join(told), box.width)]
     for y, line in enumerate(verdict, box.y):
         canvas.put(box.x, y, line, palette.tones["quiet"])
     canvas.put(box.x, box.y, next(canvas.wrap(told[0], box.width)), palette.accent)
     if not review.moves:
         return
-    move, y = review.moves[at], box.y + len(verdict)
-    lesson = review_text.lesson(replay, review, move, me)
+    move = review.moves[at]
+    y = box.y + len(verdict)
+    lesson = review_text.lesson(replay, review, move, me, pending)
     styles = [palette.tones["good" if number else "plain"] for number in range(len(lesson))]
     styled = zip(lesson, styles, strict=True)
     lines = [(part, style) for line, style in styled for part in canvas.wrap(line, box.width)]
@@ -82,7 +89,8 @@ def paint_review(
 def _paint_costliest(
     canvas: Canvas, row: Box, review: Review, shown: ReviewedMove, go_to: Callable[[int], None]
 ) -> None:
-    palette, x = canvas.palette, row.x
+    palette = canvas.palette
+    x = row.x
     for rank, move in enumerate(review.costliest(), 1):
         words = f" {rank}: move {move.number}, {move.grade} "
         end = canvas.put(x, row.y, words, palette.lit if move is shown else palette.tones["bad"])
@@ -93,9 +101,11 @@ def _paint_costliest(
 def _paint_position(
     canvas: Canvas, box: Box, replay: Replay, review: Review, move: ReviewedMove
 ) -> None:
-    book, painter = rulebook_for(replay.rules), CardPainter(canvas, replay.rules, SMALL)
+    book = rulebook_for(replay.rules)
+    painter = CardPainter(canvas, replay.rules, SMALL)
     view = view_of(book, replay.frames[move.frame - 1].position, review.seat)
-    mine, y = view.seats[review.seat], box.y + 2
+    mine = view.seats[review.seat]
+    y = box.y + 2
     canvas.put(box.x, box.y, "─" * box.width, canvas.palette.faint)
     canvas.spans(box.x, box.y, _rest_of_table(canvas, replay, view), box.width)
     painter.space(box.x, y)
@@ -113,7 +123,7 @@ def _paint_position(
     def mark(chosen: Move, row: int, arrow: str, words: Span) -> None:
         named = chosen.face_up if isinstance(chosen, Prepare) else getattr(chosen, "cards", ())
         columns = [
-            spot.x + 2 + place * CORNER * (not spot.stacked)
+            spot.x + 2 if spot.stacked else spot.x + 2 + place * CORNER
             for spot in spots
             for place in sorted(places_of(named, spot.cards))
         ]
@@ -125,7 +135,8 @@ def _paint_position(
             fits = after + len(words[0]) <= box.right
             canvas.put(after if fits else columns[0] - 1 - len(words[0]), row, *words)
 
-    tones, agrees = canvas.palette.tones, move.best == move.played
+    tones = canvas.palette.tones
+    agrees = move.best == move.played
     did = "picked up" if isinstance(move.played, PickUp) else "played"
     mark(move.played, y - 1, "▼", (did, tones["good" if agrees else "bad"]))
     if not agrees:

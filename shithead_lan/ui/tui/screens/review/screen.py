@@ -17,7 +17,9 @@ from shithead_lan.ui.tui.canvas import Box, Canvas
 from shithead_lan.ui.tui.screens.help import help_dialog
 from shithead_lan.ui.tui.screens.review.layout import paint_progress, paint_review
 
-Reviewer = Callable[[Replay, int, Callable[[int, int], None]], Review]
+Progress = Callable[[int, int], None]
+ShowDraft = Callable[[Review, frozenset[int]], None]
+Reviewer = Callable[[Replay, int, Progress, ShowDraft], Review]
 
 _KEYS = (
     "→ ←      your next or previous move   Enter   the next costly move",
@@ -26,11 +28,13 @@ _KEYS = (
 )
 
 
-def review_with_coach(replay: Replay, seat: int, progress: Callable[[int, int], None]) -> Review:
+def review_with_coach(
+    replay: Replay, seat: int, progress: Progress, show_draft: ShowDraft
+) -> Review:
     # The coach needs numpy, which is slow to import.
     from shithead_lan.players.coach.review import review_game
 
-    return review_game(replay, seat, progress)
+    return review_game(replay, seat, progress, show_draft)
 
 
 class _CalledOff(Exception):
@@ -66,6 +70,8 @@ class ReviewScreen(CanvasScreen[int]):
         self._me = me
         self._replay: Replay | None = None
         self._reviews: dict[int, Review] = {}
+        # For each seat, the numbers of the moves that are only estimated so far.
+        self._pending: dict[int, frozenset[int]] = {}
         self._progress = (0, 0)
         self._problem = ""
 
@@ -77,11 +83,14 @@ class ReviewScreen(CanvasScreen[int]):
         self._turn_to(self._seat)
 
     def _turn_to(self, seat: int) -> None:
-        self._seat, self._progress, self._problem = seat, (0, 0), ""
+        self._seat = seat
+        self.at = 0
+        self._progress = (0, 0)
+        self._problem = ""
         self.workers.cancel_node(self)
         if self.review:
             self._show_costliest()
-        else:
+        if not self.review or self._pending[seat]:
             self.run_worker(partial(self._work, seat), thread=True)
 
     def _work(self, seat: int) -> None:
@@ -93,18 +102,25 @@ class ReviewScreen(CanvasScreen[int]):
             self._progress = done, total
             self.wake()
 
+        def show(review: Review, pending: frozenset[int]) -> None:
+            self.call_later(self._take_in, review, pending)
+
         try:
             self._replay = self._replay or self._load()
-            self.call_later(self._finished, self._reviewer(self._replay, seat, progress))
+            show(self._reviewer(self._replay, seat, progress, show), frozenset())
         except Failure as failure:
             self._problem = str(failure)
             self.wake()
         except _CalledOff:
             pass
 
-    def _finished(self, review: Review) -> None:
+    def _take_in(self, review: Review, pending: frozenset[int]) -> None:
+        """The screen follows the costliest move so far, unless the person has moved from it."""
+        follows = self.at == next(iter(self._costliest()), 0)
         self._reviews[review.seat] = review
-        self._show_costliest()
+        self._pending[review.seat] = pending
+        if follows:
+            self._show_costliest()
         self.redraw()
 
     def _show_costliest(self) -> None:
@@ -112,7 +128,8 @@ class ReviewScreen(CanvasScreen[int]):
         self.action_costly(0)
 
     def heading(self) -> tuple[str, str]:
-        replay, review = self._replay, self.review
+        replay = self._replay
+        review = self.review
         title = (
             f"Review · {replay.players[self._seat]} · {replay.rules.name}" if replay else "Review"
         )
@@ -123,7 +140,10 @@ class ReviewScreen(CanvasScreen[int]):
 
     def paint_body(self, canvas: Canvas, box: Box) -> None:
         if self._replay and self.review:
-            paint_review(canvas, box, self._replay, self.review, self._me, self.at, self._go_to)
+            pending = self._pending[self._seat]
+            paint_review(
+                canvas, box, self._replay, self.review, self._me, self.at, self._go_to, pending
+            )
         else:
             paint_progress(canvas, box, *self._progress, self._problem)
 

@@ -4,7 +4,7 @@ from rich.cells import cell_len
 from rich.text import Text
 from textual.widgets import Static
 
-from shithead_lan.ui.common.prompts import Offer, Prompt, alerts
+from shithead_lan.ui.common.prompts import Offer, Prompt, alerts, jump_prompt
 from shithead_lan.ui.tui.base.canvas_view import table_app
 from shithead_lan.ui.tui.base.dialogs import ChoiceDialog, InputDialog
 from shithead_lan.ui.tui.base.text import as_text, wrapped
@@ -28,24 +28,24 @@ class AlertStrip(Static):
         super().__init__()
         self.auto_links = False
         self.alerts: list[Prompt] = []
+        self._urgent: list[str] = []
         self._lines: list[Text] = []
 
     def follow(self, state: ViewState) -> None:
         """Alerts do not wait behind moves, and an urgent one shows on any screen in front."""
-        known = {_MY_TURN.text, *(alert.text for alert in self.alerts)}
         front = self.app.screen
         is_hidden = front is not self.screen and not isinstance(front, InputDialog | ChoiceDialog)
         self.alerts = alerts(state.current)
         if is_hidden and state.snapshot.legal:
             self.alerts.append(_MY_TURN)
         urgent = [alert.text for alert in self.alerts if alert.mine or alert.tone == "bad"]
-        if not known.issuperset(urgent):
+        if not {_MY_TURN.text, *self._urgent}.issuperset(urgent):
             self.app.bell()
+        self._urgent = urgent
+        if front is self.screen and state.current.jumps:
+            # The card table shows that offer, next to the hand.
+            self.alerts = [alert for alert in self.alerts if alert != jump_prompt(state.current)]
         table_app(self).alert = f"{urgent[0]}. Esc goes back." if urgent and is_hidden else ""
-
-    def offer(self, name: str) -> Offer | None:
-        offers = (offer for alert in self.alerts for offer in alert.offers)
-        return next((offer for offer in offers if offer.action.name == name), None)
 
     def show(self, room: int) -> int:
         """Returns its height. The first alert is always shown, and the others within `room`."""

@@ -6,20 +6,23 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from shithead_lan.game.moves import Blind, Chance, Jump, Nominate, PickUp, Play
+from shithead_lan.game.moves import Blind, Call, Chance, HighOrLow, Jump, Nominate, PickUp, Play
 from shithead_lan.session.model.commands import Command
+from shithead_lan.ui.common.actions import ACTIONS
 from shithead_lan.ui.common.situation import only_bots_are_left
 from shithead_lan.ui.tui.base.canvas_view import CanvasView
 from shithead_lan.ui.tui.base.dialogs import ChoiceDialog
 from shithead_lan.ui.tui.base.menu import Row
 from shithead_lan.ui.tui.canvas import Action, Canvas
 from shithead_lan.ui.tui.screens.game import paint_game, uncovered
+from shithead_lan.ui.tui.screens.keys import bind
 from shithead_lan.ui.tui.screens.waiting import paint_waiting
 from shithead_lan.ui.tui.state.controls import RANK_KEYS, Answer, Controls
 from shithead_lan.ui.tui.state.press_guard import REPEAT_SECONDS
+from shithead_lan.ui.tui.state.selection import is_allowed
 from shithead_lan.ui.tui.state.view_state import ViewState
 
-MOVE_KEYS = frozenset(["enter", "p", "s"])
+MOVE_KEYS = frozenset(["enter", ACTIONS["pick up"].keys, ACTIONS["chance"].keys])
 # They only move the selection, so they are safe on a position that has just been caught up to.
 _SELECTING_KEYS = frozenset([*RANK_KEYS, "left", "right", "up", "down"])
 _VERBS = {Play: "play", PickUp: "pick up", Blind: "flip", Nominate: "nominate", Jump: "throw in"}
@@ -37,18 +40,21 @@ class GamePane(CanvasView, can_focus=True):
         Binding("enter", "ready", "ready"),
         *(Binding("enter", f"confirm({verb!r})", verb) for verb in _VERBS.values()),
         Binding("enter", "confirm('')", show=False),
+        bind("jump", calling="jump"),
+        bind("higher", calling="call('higher')"),
+        bind("lower", calling="call('lower')"),
         Binding("right", "step(1)", "choose", key_display="←→"),
         Binding("left", "step(-1)", show=False),
         Binding("up,down,space", "toggle_card", "move", key_display="↑↓"),
         Binding("down", "more(-1)", "how many", key_display="↑↓"),
         Binding("up", "more(1)", show=False),
-        Binding("n,backspace", "keep", "keep it", tooltip="Keep what you drew"),
-        Binding("d", "undo_swap", "undo swap", tooltip="Keep the face-up cards that were dealt"),
-        Binding("p", "pick_up(True)", "pick up", tooltip="Pick up the pile"),
-        Binding("p", "pick_up(False)", show=False),
-        Binding("s", "chance", "chance", tooltip="Take a chance on the stock"),
-        Binding("h", "hint(True)", "hint", tooltip="Ask for a hint"),
-        Binding("h", "hint(False)", show=False),
+        bind("keep it", calling="keep"),
+        bind("undo swap", calling="undo_swap"),
+        bind("pick up", calling="pick_up(True)"),
+        Binding(ACTIONS["pick up"].keys, "pick_up(False)", show=False),
+        bind("chance", calling="chance"),
+        bind("hint", calling="hint(True)"),
+        Binding(ACTIONS["hint"].keys, "hint(False)", show=False),
     ]
 
     def __init__(
@@ -63,7 +69,8 @@ class GamePane(CanvasView, can_focus=True):
         self._clicked_move_at = -math.inf
 
     def _paint_game(self, canvas: Canvas) -> None:
-        if view := self._state.snapshot.view:
+        view = self._state.snapshot.view
+        if view:
             box = uncovered(canvas.box, self.covered_rows, self._state.snapshot, view)
             paint_game(canvas, box, self._state, view, self._controls)
         else:
@@ -71,14 +78,18 @@ class GamePane(CanvasView, can_focus=True):
 
     def take_key(self, key: str) -> bool:
         """A move key on a screen that is behind only catches up."""
-        last_key, self._last_key = self._last_key, key
+        last_key = self._last_key
+        self._last_key = key
         if key == "enter" and only_bots_are_left(self._state.snapshot):
             return False
         if key in _SELECTING_KEYS:
-            self._catch_up()
+            was_behind = self._catch_up()
+            if was_behind and ACTIONS["higher"].offered(self._state.snapshot):
+                return True
         elif key in (*MOVE_KEYS, "space", "h", "d") and self._catch_up():
             return True
-        if is_rank := len(key) == 1 and key in RANK_KEYS and self._is_playing():
+        is_rank = len(key) == 1 and key in RANK_KEYS and self._is_playing()
+        if is_rank:
             self._controls.type_rank(key, last_key)
         return is_rank
 
@@ -100,7 +111,9 @@ class GamePane(CanvasView, can_focus=True):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """Where a key has two bindings, the hidden one is there to say why it does nothing."""
-        snapshot, selection, swap = self._state.snapshot, self._state.selection, self._state.swap
+        snapshot = self._state.snapshot
+        selection = self._state.selection
+        swap = self._state.swap
         if self._state.lingers or action == "move_on":
             return self._state.lingers and action == "move_on"
         if not self._is_playing() or (swap and not snapshot.legal):
@@ -109,10 +122,16 @@ class GamePane(CanvasView, can_focus=True):
             return parameters == (bool(snapshot.legal and snapshot.hints),)
         if swap:
             return action in ("ready", "step", "toggle_card", "undo_swap")
-        move, kinds = selection.move(snapshot), {type(move) for move in snapshot.legal}
+        kinds = {type(move) for move in snapshot.legal}
+        if HighOrLow in kinds:
+            return action == "call" or (action, parameters) == ("confirm", ("",))
+        move = selection.move(snapshot)
         match action:
             case "confirm":
-                return parameters == (_VERBS.get(type(move), "") if move in snapshot.legal else "",)
+                verb = _VERBS[type(move)] if move and is_allowed(snapshot, move) else ""
+                return parameters == (verb,)
+            case "jump":
+                return bool(snapshot.jumps)
             case "step":
                 return move != PickUp() and Jump not in kinds
             case "more":
@@ -142,11 +161,13 @@ class GamePane(CanvasView, can_focus=True):
             self._state.selection.step(self._state.snapshot, step)
 
     def action_toggle_card(self) -> None:
-        if swap := self._state.swap:
+        swap = self._state.swap
+        if swap:
             swap.toggle(swap.cursor)
 
     def action_undo_swap(self) -> None:
-        if swap := self._state.swap:
+        swap = self._state.swap
+        if swap:
             swap.arrange(swap.dealt)
 
     def action_more(self, step: int) -> None:
@@ -159,6 +180,12 @@ class GamePane(CanvasView, can_focus=True):
     def action_chance(self) -> None:
         if not self._catch_up():
             self._controls.choose(Chance())
+
+    def action_jump(self) -> None:
+        self._controls.jump()
+
+    def action_call(self, call: Call) -> None:
+        self._controls.choose(HighOrLow(call))
 
     def action_keep(self) -> None:
         self._controls.choose(Jump())

@@ -19,6 +19,7 @@ from shithead_lan.ui.common.next_level import count_game, suggestion
 from shithead_lan.ui.common.session_handle import SessionHandle
 from shithead_lan.ui.common.situation import between_games, in_game, only_bots_are_left
 from shithead_lan.ui.common.terminal import RunSession
+from shithead_lan.ui.common.tips import Tips
 from shithead_lan.ui.common.wording.narrator import StyledText
 from shithead_lan.ui.common.wording.result_text import match_progress, proof_lines, tell_result
 from shithead_lan.ui.common.wording.status_text import FAIR_DEAL, notices
@@ -44,7 +45,7 @@ _ANIMATION_FRAME_SECONDS = 0.04
 _COUNTDOWN_FRAME_SECONDS = 0.2
 # The actions that answer an alert, in a game or between games.
 _ANSWERS = (
-    *("jump", "wait", "go on", "drop", "rock", "paper", "scissors"),
+    *("wait", "go on", "drop", "rock", "paper", "scissors"),
     *("let in", "turn away", "accept", "decline", "new host", "host", "sit"),
 )
 
@@ -136,6 +137,8 @@ class SessionScreen(BaseScreen[None]):
         yield self._strip
 
     def on_mount(self) -> None:
+        app = table_app(self)
+        self.state.tips = Tips(app.preferences, app.save_preferences)
         self._follow_preferences()
         self._follow_session()
         # Alerts are shown in another way while a dialog or a screen lies over this one.
@@ -294,8 +297,6 @@ class SessionScreen(BaseScreen[None]):
         return action not in ("close", "stop_searching")
 
     def _is_offered(self, name: str) -> bool:
-        if name == "jump":
-            return self._strip.offer(name) is not None
         # The table may have finished the game that is still being shown.
         return ACTIONS[name].offered(self.state.snapshot if name == "skip" else self.state.current)
 
@@ -311,7 +312,7 @@ class SessionScreen(BaseScreen[None]):
             "help": self._help,
             "quit": self._ask_how_to_leave,
         }
-        command = (self._strip.offer(name) or ACTIONS[name]).command
+        command = ACTIONS[name].command
         if name in done_here:
             done_here[name]()
         elif command:
@@ -354,6 +355,8 @@ class SessionScreen(BaseScreen[None]):
         preferences = table_app(self).preferences
         self.state.pacer.pace = preferences.pace
         self.state.pacer.motion = preferences.motion
+        if not preferences.tips:
+            self.state.tip = None
 
     def _help(self) -> None:
         snapshot = self.state.snapshot
