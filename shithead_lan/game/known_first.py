@@ -13,20 +13,13 @@ def known_first(book: Rulebook, view: View, move: Move) -> Move:
     if view.seat is None:
         return move
     seat = view.seats[view.seat]
-    return with_known_cards(book, move, view.hand, seat.known, seat.face_up, view.must)
+    return with_known_cards(book, move, view.hand, seat.known, seat.face_up)
 
 
 def with_known_cards(
-    book: Rulebook,
-    move: Move,
-    hand: Sequence[Card],
-    known: Sequence[Card],
-    face_up: Sequence[Card],
-    must: str | None,
+    book: Rulebook, move: Move, hand: Sequence[Card], known: Sequence[Card], face_up: Sequence[Card]
 ) -> Move:
     """`known_first`, from a seat's cards. While preparing, the face-up ones have been seen too."""
-    if must in RANK_OF:
-        return move  # The opening calls for one card, and no equal one will do.
     if type(move) is Prepare:
         return Prepare(_exchanged(book, move.face_up, [*known, *face_up]))
     if type(move) is Play and len(move.cards) < len(hand) > len(known) > 0:

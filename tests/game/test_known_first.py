@@ -43,9 +43,3 @@ def test_a_card_that_was_dealt_face_up_stays_there_rather_than_its_secret_twin()
     ]
     move = preferred(Prepare(("5C", "QC", "AC")), None, phase="prepare", seats=seats)
     assert move == Prepare(("5C", "QC", "AS"))
-
-
-def test_the_very_card_that_the_opening_calls_for_is_laid():
-    seat = {"hand": ["4C", "4S", "9D"], "known": ["4S"]}
-    called = Play(("4C",))
-    assert preferred(called, seat, "opening_suits=CDHS", must="4C") == called

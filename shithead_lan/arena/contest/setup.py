@@ -75,7 +75,7 @@ def number_entries(
     """The entries by their numbers in the journal, in the order given. Says what has changed."""
     known = {(old.name, old.content): old.entry for old in journal.entered.values()}
     old_names = {name for name, _ in known}
-    entries = {}
+    entries: dict[int, HandIn] = {}
     new_names = []
     for hand_in in hand_ins:
         number = known.get((hand_in.name, hand_in.content))

@@ -52,9 +52,7 @@ def advance(referee: Referee, position: Position, seat: int | None, move: Move) 
         assert seat is not None
         held = position.seats[seat]
         if held.known or position.phase == "prepare":
-            move = with_known_cards(
-                referee.book, move, held.hand, held.known, held.face_up, position.must
-            )
+            move = with_known_cards(referee.book, move, held.hand, held.known, held.face_up)
         is_own_turn = seat == position.turn
         referee.act(position, seat, move, offer_throw_in=True)
         # After a jump the pile is empty, and a seat that has declined one is not asked again.

@@ -3,6 +3,7 @@
 from shithead_lan.game.cards import FEWEST_SEATS
 from shithead_lan.session.model.snapshot import HostVote, Proposal, Waiting
 from shithead_lan.table.lobby import seating
+from shithead_lan.table.lobby.membership import has_person
 from shithead_lan.table.view import TableView
 from shithead_lan.table.wire.messages import Lobby
 
@@ -27,7 +28,7 @@ def _waiting_to_start(table: TableView, lobby: Lobby, now: float) -> Waiting | N
     away = [member.key for member in seated if table.attendance(member.key, now).state == "away"]
     unready = [member.key for member in seated if not table.is_ready(member.key)]
     ready = [member for member in seated if member.key not in (*away, *unready)]
-    wants_a_rematch = lobby.number and seating.has_person(ready)
+    wants_a_rematch = lobby.number and has_person(ready)
     if not (countdown or lobby.starting or wants_a_rematch):
         return None
     if away:

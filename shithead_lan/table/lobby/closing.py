@@ -5,6 +5,7 @@ from shithead_lan.table.effects import SeatRefused, TableClosed
 from shithead_lan.table.lobby import seating
 from shithead_lan.table.lobby.client import LobbyClient
 from shithead_lan.table.lobby.game_status import GameStatus
+from shithead_lan.table.lobby.membership import has_person
 from shithead_lan.table.wire.messages import Lobby
 
 
@@ -36,7 +37,7 @@ def ending(client: LobbyClient, lobby: Lobby, games: GameStatus, now: float) -> 
     if not membership.hosting:
         return _ending_without_a_host(client, lobby, games, now)
     sits_out = any(not member.seats and member.key in lobby.heirs for member in lobby.members)
-    if games.finished and not (me.attended or seating.has_person(lobby.members)):
+    if games.finished and not (me.attended or has_person(lobby.members)):
         # Bots are left with nobody to say "again", or to play against.
         if lobby.last_game:
             can_go_on = seating.seat_count(lobby.members) >= FEWEST_SEATS
@@ -53,7 +54,7 @@ def _has_nobody_to_ask(client: LobbyClient, lobby: Lobby) -> bool:
     """Whether to leave a match that cannot go on. A person takes over, and can begin another."""
     if client.me.attended:
         return False
-    return client.membership.hosting or not seating.has_person(lobby.members)
+    return client.membership.hosting or not has_person(lobby.members)
 
 
 def _ending_without_a_host(

@@ -14,6 +14,7 @@ from shithead_lan.table.effects import Emit, HangUp, Send, StartFailed
 from shithead_lan.table.lobby import seating
 from shithead_lan.table.lobby.client import LobbyClient
 from shithead_lan.table.lobby.game_status import GameStatus
+from shithead_lan.table.lobby.membership import has_person
 from shithead_lan.table.rate_limit import TokenBucket
 from shithead_lan.table.wire import codec
 from shithead_lan.table.wire.messages import PLAYERS_A_TABLE, Lobby, Match, Member, Settings, Start
@@ -216,7 +217,7 @@ class LobbyHost:
         has_a_say = games.finishers if games.finished else lobby.heirs
         if any(member.key in has_a_say for member in unready):
             return False
-        return seating.has_person(ready) or (self._client.me.attended and is_willing)
+        return has_person(ready) or (self._client.me.attended and is_willing)
 
     def _has_games_left(self, last_game: int) -> bool:
         season = self._client.season

@@ -7,7 +7,6 @@ import msgspec
 from shithead_lan import limits
 from shithead_lan.game.cards import MOST_SEATS
 from shithead_lan.table.lobby.membership import Membership
-from shithead_lan.table.lobby.membership import has_person as has_person
 from shithead_lan.table.wire.messages import (
     RESULTS_A_TABLE,
     Lobby,
@@ -64,9 +63,13 @@ def capacity(lobby: Lobby) -> int:
 def reseated(
     membership: Membership, playing: Collection[str], approved: Collection[str], now: float
 ) -> Lobby:
-    """The lobby with leavers gone and newcomers let in or refused. `playing` keep their places."""
+    """The lobby with leavers gone and newcomers let in or refused.
+
+    Those `playing` keep their places however long they are silent, unless they have said goodbye.
+    """
     lobby = membership.lobby
     assert lobby
+    playing = [key for key in playing if not membership.has_left(key)]
     members = {
         member.key: member
         for member in lobby.members

@@ -116,7 +116,7 @@ def keep_a_place_for_all_who_were_dealt_in(monkeypatch):
     monkeypatch.setattr(
         GameManager,
         "status",
-        lambda games, now: dataclasses.replace(status(games, now), remaining=games.keys),
+        lambda games, now: status(games, now)._replace(remaining=games.keys),
     )
 
 
@@ -138,7 +138,9 @@ PLANTED = [
     Planted(dial_only_members, "does not mend", "wild", split_in_two, 13),
     Planted(hold_lobby_seats_for_ten_seconds, "their place in the lobby", "mild", crash, 8),
     Planted(take_silence_for_consent, "rules unasked", "mild", None, 0),
-    Planted(count_a_win_that_half_the_table_gave_itself, "different", "wild", split_in_two, 21),
+    Planted(
+        count_a_win_that_half_the_table_gave_itself, "different|lacks", "wild", split_in_two, 21
+    ),
     Planted(say_nothing_between_games, "no message", "wild", None, 6),
     Planted(count_only_the_games_seen_here, "different scores", "wild", quit_and_resume, 0),
     Planted(host_when_nobody_is_heard, "hosts alone unasked", "wild", pull_a_cable, 11),

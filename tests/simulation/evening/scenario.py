@@ -188,6 +188,7 @@ class Evening:
             for computer in running
             if not any(other.table.refusal_for(computer.key) == "removed" for other in running)
         ]
+        running = [c for c in running if any(_can_meet(c, other) for other in running)]
         may_host = {key for c in running for key in c.table.membership.possible_hosts()}
         hosting = [c for c in running if c.key in may_host and c.table.lobby]
         if not hosting or not any(c.key in (c.host, *c.table.lobby.heirs) for c in hosting):
@@ -208,3 +209,14 @@ class Evening:
         game = host.game
         is_new = game and game.config.start.time >= int(since) + 10**9 and game.state.is_committed
         return bool(is_new) and set(game.config.keys) == seated
+
+
+def _can_meet(one, other):
+    """Somebody who resumes a table finds nobody, if all whom she knew there have left since."""
+
+    def looks_for(seeker, sought):
+        membership = seeker.table.membership
+        is_listed = sought.key in membership.listed and not membership.has_left(sought.key)
+        return is_listed or seeker.table.lobby is None
+
+    return one is not other and (looks_for(one, other) or looks_for(other, one))
