@@ -195,6 +195,8 @@ class LobbyClient:
 
     def _ready(self, lobby: Lobby, now: float) -> str | None:
         """The hash of the settings, if this peer wants a game under them."""
+        if self.me.is_person and not self.membership.member(self.key):
+            return None  # The rules are not on her screen until she has been let in.
         if self.me.is_person:
             asks = not self.me.is_scripted or lobby.number > 0
             self.readiness.see(lobby.settings, now, asks=asks)

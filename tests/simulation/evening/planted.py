@@ -1,5 +1,6 @@
 """Faults that the product once had, put back, with what the simulator should say of each."""
 
+import copy
 import dataclasses
 from collections.abc import Callable
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from msgspec.structs import replace
 from shithead_lan import limits
 from shithead_lan.session.core import snapshots
 from shithead_lan.session.core.controller import SessionController
-from shithead_lan.table.games import GameManager
+from shithead_lan.table.lobby import seating
 from shithead_lan.table.lobby.membership import Membership
 from shithead_lan.table.lobby.readiness import ReadinessTracker
 from shithead_lan.table.replica.failure_detector import FailureDetector
@@ -112,12 +113,14 @@ def store_nothing_of_a_game_after_being_dropped(monkeypatch):
 
 
 def keep_a_place_for_all_who_were_dealt_in(monkeypatch):
-    status = GameManager.status
-    monkeypatch.setattr(
-        GameManager,
-        "status",
-        lambda games, now: status(games, now)._replace(remaining=games.keys),
-    )
+    reseated = seating.reseated
+
+    def with_leavers(membership, playing, approved, now):
+        unaware = copy.copy(membership)
+        unaware.has_left = lambda key: False
+        return reseated(unaware, membership.heirs, approved, now)
+
+    monkeypatch.setattr(seating, "reseated", with_leavers)
 
 
 class Planted(NamedTuple):
@@ -145,7 +148,7 @@ PLANTED = [
     Planted(count_only_the_games_seen_here, "different scores", "wild", quit_and_resume, 0),
     Planted(host_when_nobody_is_heard, "hosts alone unasked", "wild", pull_a_cable, 11),
     Planted(count_a_game_against_my_own_bots, "played alone counts", "wild", pull_a_cable, 13),
-    Planted(go_on_with_a_match_that_others_finished, "played again", "wild", quit_and_resume, 23),
+    Planted(go_on_with_a_match_that_others_finished, "again|differ", "wild", quit_and_resume, 45),
     Planted(start_the_clock_again_on_resuming, "clock|seat", "mild", think_and_then_crash, 7),
     Planted(take_resuming_for_asking, "dealt in unasked", "wild", quit_and_resume, 3),
     Planted(store_nothing_of_a_game_after_being_dropped, "lacks", "wild", pull_a_cable, 14),

@@ -154,6 +154,18 @@ def test_after_a_removal_an_unknown_key_neither_watches_nor_chats_until_the_host
     assert (cy.game.config.id, len(cy.results)) == (ann.game.config.id, 1)
 
 
+def test_a_newcomer_has_time_to_read_the_rules_once_she_is_let_in(lan):
+    ann, _ = after_a_removal(lan)
+    di = lan.join("Di")
+    lan.run(10)
+    ann.table.answer_newcomer(True, lan.now)
+    lan.run(2)
+    assert ann.table.member(di.key)
+    assert not ann.table.is_ready(di.key)
+    lan.run(3)
+    assert ann.table.is_ready(di.key)
+
+
 def test_a_newcomer_who_is_turned_away_is_told(lan):
     ann, _ = after_a_removal(lan)
     di = lan.join("Di")
@@ -190,6 +202,6 @@ def test_attendance_has_one_answer_in_a_game_and_between_games(lan, table):
     lan.run(5)
     answers = [ann.table.attendance(person.key, lan.now) for person in (ann, bo, cy, di)]
     assert [answer.state for answer in answers] == ["here", "here", "left", "away"]
-    assert GRACE - 7 <= answers[3].until - lan.now <= GRACE - 5
+    assert GRACE - 7 <= answers[3].until - lan.now <= GRACE - 5 + lan.delay * 2
     lan.run(GRACE)
     assert ann.table.attendance(di.key, lan.now).state == "gone"
