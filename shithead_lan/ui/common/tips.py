@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from shithead_lan.game.cards import RANK_OF, Card
 from shithead_lan.game.events import Burned, Event, PickedUp, Played
 from shithead_lan.game.moves import Blind, PickUp
-from shithead_lan.game.rules.describe import effects_of, goal, holder_name, power_label
+from shithead_lan.game.rules.describe import effects_of, holder_name, power_label
 from shithead_lan.game.rules.model import Rules
 from shithead_lan.game.rules.settings import SETTINGS
 from shithead_lan.game.view import View
@@ -79,7 +79,7 @@ def tips_for(rules: Rules) -> dict[str, str]:
     """Every tip that these rules have, by its key."""
     fit = "higher than the top card" if rules.must_beat else "as high as the top card, or higher"
     tips = {
-        _turn_key(rules): f"{goal(rules)} Lay one or more cards of one rank, {fit}.",
+        _turn_key(rules): f"Lay one or more cards of one rank, {fit}.",
         "pick up": "Whoever cannot play picks up the whole pile, and the next player starts anew.",
         "burn": "A burned pile is out of the game, and whoever burned it goes again. "
         "Four of a rank in a row burn it.",

@@ -138,14 +138,14 @@ class Planted(NamedTuple):
 
 PLANTED = [
     Planted(count_my_outage_as_their_silence, "cost somebody their seat", "blackout", None, 1),
-    Planted(dial_only_members, "does not mend", "wild", split_in_two, 13),
+    Planted(dial_only_members, "does not mend", "wild", split_in_two, 5),
     Planted(hold_lobby_seats_for_ten_seconds, "their place in the lobby", "mild", crash, 8),
     Planted(take_silence_for_consent, "rules unasked", "mild", None, 0),
     Planted(
         count_a_win_that_half_the_table_gave_itself, "different|lacks", "wild", split_in_two, 21
     ),
     Planted(say_nothing_between_games, "no message", "wild", None, 6),
-    Planted(count_only_the_games_seen_here, "different scores", "wild", quit_and_resume, 0),
+    Planted(count_only_the_games_seen_here, "different scores", "wild", quit_and_resume, 12),
     Planted(host_when_nobody_is_heard, "hosts alone unasked", "wild", pull_a_cable, 11),
     Planted(count_a_game_against_my_own_bots, "played alone counts", "wild", pull_a_cable, 13),
     Planted(go_on_with_a_match_that_others_finished, "again|differ", "wild", quit_and_resume, 45),

@@ -233,7 +233,7 @@ def test_each_group_of_my_cards_is_named(mine, left, right, size):
 async def test_a_tip_comes_with_my_turn_takes_no_key_and_is_not_shown_again():
     session = FakeSession(TURN)
     async with full_screen_of(session, tips=True) as screen:
-        assert "Tip: Get rid of all your cards" in screen.text
+        assert "Tip: Lay one or more cards" in screen.text
         assert "Cy played" in screen.text
         await screen.press("enter")
         assert len(await screen.heard(session)) == 1
