@@ -18,7 +18,9 @@ _RIFFLES_A_SECOND = 5
 def paint_waiting(canvas: Canvas, box: Box, state: ViewState) -> None:
     """A deck being riffled, over what is being waited for."""
     snapshot = state.snapshot
-    shufflers = _shufflers(canvas, snapshot.shuffling) if snapshot.shuffling else []
+    shufflers = []
+    if snapshot.shuffling and not _is_throwing(snapshot):
+        shufflers = _shufflers(canvas, snapshot.shuffling)
     words = _words(canvas, snapshot, min(70, box.width - 2))
     place = box.centred(box.width, SMALL.height + len(words) + len(shufflers) + 5)
     _paint_deck(canvas, place, state)
@@ -50,11 +52,16 @@ def _words(canvas: Canvas, snapshot: Snapshot, width: int) -> list[Span]:
     return [*question, (keys, palette.accent)]
 
 
+def _is_throwing(snapshot: Snapshot) -> bool:
+    """Whether rock, paper, scissors has yet to decide who deals."""
+    return snapshot.must_throw or (snapshot.waiting is not None and snapshot.waiting.why == "throw")
+
+
 def _waiting_status(snapshot: Snapshot) -> str:
     absent = waiting_for_absent(snapshot)
     if absent:
         return absent.sentence()
-    if snapshot.waiting and snapshot.waiting.why == "throw":
+    if _is_throwing(snapshot):
         return prompt_for(snapshot).sentence()
     return snapshot.status or ("Shuffling" if snapshot.stage == "dealing" else "Taking a seat")
 

@@ -118,7 +118,9 @@ class ResultPage(VerticalScroll, can_focus=False):
         """Who finished where, and who is ready for another game."""
         palette = table_app(self).palette
         quiet = palette.tones["quiet"]
-        set_titles(self._order, ("This game", palette.strong))
+        has_missed_one = snapshot.standings.games > result.game
+        title = "Your last game" if has_missed_one else "This game"
+        set_titles(self._order, (title, palette.strong))
         rows: list[list[Line]] = []
         for place, seat in enumerate(result.ranking):
             player = result.players[seat]
