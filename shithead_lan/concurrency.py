@@ -1,4 +1,4 @@
-"""Two small pieces of trio that the transport uses throughout."""
+"""Two small helpers for trio."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager

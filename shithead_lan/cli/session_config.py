@@ -21,6 +21,7 @@ from shithead_lan.store.journal import Network
 from shithead_lan.store.known_tables import KnownTable
 from shithead_lan.store.profile import last_name, remember_name
 from shithead_lan.store.tables import SavedTable, resumable
+from shithead_lan.table.lobby.membership import has_own_seat
 from shithead_lan.table.wire.messages import Settings
 from shithead_lan.text import printable, quoted, tidy
 from shithead_lan.ui.common.terminal import is_terminal
@@ -63,7 +64,7 @@ def to_play(seats: SeatOptions, options: TableOptions, *, scripted: bool = False
     seats = seats._replace(added_bots=seats.added_bots or _DEFAULT_OPPONENTS)
     config = _config(JoinMode(), seats, NetworkOptions(None))
     options = options._replace(players=1 + len(seats.added_bots))
-    goal = replace(_opening(config, options), offline=True)
+    goal = replace(_host_mode(config, options), offline=True)
     if config.attended and is_terminal(sys.stdin) and not scripted:
         goal = replace(goal, starts_at=None)
     return replace(config, goal=goal)
@@ -72,7 +73,7 @@ def to_play(seats: SeatOptions, options: TableOptions, *, scripted: bool = False
 def to_host(seats: SeatOptions, options: TableOptions, network: NetworkOptions) -> SessionConfig:
     config = _config(JoinMode(), seats, network)
     _check_room(seats, options.players)
-    return replace(config, goal=_opening(config, options))
+    return replace(config, goal=_host_mode(config, options))
 
 
 def to_host_again(
@@ -125,7 +126,7 @@ def to_resume(seats: SeatOptions, interface: str | None) -> SessionConfig:
     config = _config(
         game, seats, NetworkOptions(interface or _same_interface(game.opening.network))
     )
-    is_watching = isinstance(game, SavedTable) and all(seat.added for seat in game.member.seats)
+    is_watching = isinstance(game, SavedTable) and not has_own_seat(game.member.seats)
     attended = config.attended and (None in game.opening.bots or is_watching)
     return replace(config, attended=attended, warnings=(*config.warnings, *warnings))
 
@@ -177,7 +178,7 @@ def _config(goal: Mode, seats: SeatOptions, network: NetworkOptions) -> SessionC
     )
 
 
-def _opening(config: SessionConfig, options: TableOptions) -> HostMode:
+def _host_mode(config: SessionConfig, options: TableOptions) -> HostMode:
     name = f"{config.name}'s table" if options.table is None else options.table
     turn = options.turn_seconds
     settings = Settings(

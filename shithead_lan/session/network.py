@@ -38,8 +38,6 @@ async def open_network(
     elif isinstance(goal, HostMode):
         if goal.offline:
             return None
-        if goal.known and code is None:
-            code = goal.known.code
     elif goal.opening.network:
         port = goal.opening.network.port
         code = goal.opening.network.code
@@ -126,7 +124,7 @@ class MeshAdapter:
         self._controller.listening(Listening("", addresses, mesh.port, mesh.code), join_command)
         if lobby is None:
             return
-        presences = table.addresses()
+        presences = table.known_presences()
         self._known = {key: self._known.get(key, []) for key in presences}
         for key, presence in presences.items():
             if presence:

@@ -27,6 +27,7 @@ from shithead_lan.session.reopening import Reopening
 from shithead_lan.store import files
 from shithead_lan.store.identity import Identity, claim_identity, reclaim_identity
 from shithead_lan.store.journal import SavedGame, resumable_games
+from shithead_lan.store.tables import is_recent
 from shithead_lan.table.lobby.client import LocalPeer
 from shithead_lan.table.lobby.seating import first_lobby
 from shithead_lan.table.table import Table
@@ -227,7 +228,7 @@ class _Session:
             starts_at=goal.starts_at,
             last_game=goal.games,
             evening=int(time.time()),
-            match_length=known.match_length if known else None,
+            match_length=known.match_length if known and not goal.games else None,
         )
         if known:
             return msgspec.structs.replace(
@@ -241,7 +242,9 @@ class _Session:
         games = resumable_games(self._warn)
         may_go_back = not (config.watch or config.taken_identities)
         for game in games:
-            if game.opening.start.table == table_id and may_go_back:
+            # A table keeps its id from week to week, and a new evening is not last week's game.
+            is_stale = isinstance(config.goal, HostMode) and not is_recent(game.opening.start.time)
+            if game.opening.start.table == table_id and may_go_back and not is_stale:
                 raise _TryAgain(replace(config, goal=game, warnings=()))
         # A game against bots keeps nobody waiting, so it is not brought up in front of friends.
         worth_telling = [game for game in games if game.opening.network or config.is_offline]

@@ -78,6 +78,25 @@ def read(
     return decode(data, msgspec.json.Decoder(shape), version)
 
 
+def read_each(
+    folder: Path,
+    shape: type[_Stored],
+    warn: Callable[[str], None],
+    *,
+    first_line: bool = False,
+    version: int = _VERSION,
+) -> Iterator[tuple[Path, _Stored]]:
+    """`read` every file in a folder. One that is unusable is reported and skipped."""
+    for path in listing(folder):
+        try:
+            stored = read(path, shape, first_line=first_line, version=version)
+        except Unusable as unusable:
+            warn(skipped(shown(path), unusable))
+            continue
+        if stored:
+            yield path, stored
+
+
 def decode(
     line: bytes, decoder: "msgspec.json.Decoder[_Stored]", version: int = _VERSION
 ) -> _Stored:

@@ -116,14 +116,8 @@ class Journal:
 
 def resumable_games(warn: Callable[[str], None]) -> list[SavedGame]:
     """Those that no other terminal is playing, newest first."""
-    found = []
-    for path in files.listing(_folder()):
-        try:
-            opening = files.read(path, Opening, first_line=True, version=max(VERSIONS))
-            if opening:
-                found.append(SavedGame(path, opening))
-        except files.Unusable as unusable:
-            warn(files.skipped(files.shown(path), unusable))
+    openings = files.read_each(_folder(), Opening, warn, first_line=True, version=max(VERSIONS))
+    found = [SavedGame(path, opening) for path, opening in openings]
     idle = [game for game in found if not files.is_locked(game.path)]
     return sorted(idle, key=lambda game: (-game.opening.start.time, game.opening.identity))
 

@@ -13,7 +13,7 @@ import msgspec
 
 from shithead_lan.store import files
 from shithead_lan.store.scores import Scores, read_scores
-from shithead_lan.table.lobby.stored_lobby import raised
+from shithead_lan.table.lobby.version2_lobby import upgraded
 from shithead_lan.table.log.config import players_of
 from shithead_lan.table.scores.scoreboard import Scoreboard
 from shithead_lan.table.wire.messages import Lobby, Settings, UnixTime
@@ -68,8 +68,7 @@ def remember_table(lobby: Lobby, code: str | None) -> None:
     files.write_whole(_path(lobby.table), msgspec.json.encode(table) + b"\n")
 
 
-def forget_table(table: str) -> None:
-    """Its results stay in the scores."""
+def forget_known_table(table: str) -> None:
     files.delete(_path(table))
 
 
@@ -79,15 +78,7 @@ def known_table_ids() -> set[str]:
 
 def known_tables(warn: Callable[[str], None]) -> list[KnownTable]:
     """The latest first."""
-    found = []
-    for path in files.listing(_folder()):
-        try:
-            table = files.read(path, KnownTableFile)
-        except files.Unusable as unusable:
-            warn(files.skipped(files.shown(path), unusable))
-            continue
-        if table:
-            found.append(table)
+    found = [table for _, table in files.read_each(_folder(), KnownTableFile, warn)]
     if not found:
         return []
     scores = read_scores(warn)
@@ -95,7 +86,7 @@ def known_tables(warn: Callable[[str], None]) -> list[KnownTable]:
 
 
 def _described(table: KnownTableFile, scores: Scores) -> KnownTable:
-    lobby = raised(table.lobby)
+    lobby = upgraded(table.lobby)
     games = scores.counted_at(lobby.table)
     board = Scoreboard(games)
     latest = Scoreboard(game for game in games if game.evening == games[-1].evening)

@@ -20,7 +20,7 @@ from shithead_lan.table.log.outcome import Forfeit, Result
 from shithead_lan.table.scores import matches
 from shithead_lan.table.scores.scoreboard import PlayerScore as PlayerScore
 from shithead_lan.table.scores.scoreboard import Scoreboard as Scoreboard
-from shithead_lan.table.scores.scored_game import ScoredGame, believed, one_for_each_game
+from shithead_lan.table.scores.scored_game import ScoredGame, best_result, one_for_each_game
 from shithead_lan.table.wire.messages import Count, SignedResult
 from shithead_lan.text import counted
 
@@ -113,7 +113,9 @@ class Scores:
 
     def games(self) -> list[ScoredGame]:
         """Each game once, oldest first."""
-        return [believed(self._versions[item]) for item in self._history if isinstance(item, str)]
+        return [
+            best_result(self._versions[item]) for item in self._history if isinstance(item, str)
+        ]
 
     def results(self) -> list[Result]:
         return [game.result for game in self.games()]
@@ -210,7 +212,7 @@ class Scores:
         if isinstance(item, Forfeit):
             self._boards[False].count_forfeit(item)
         else:
-            game = believed(self._versions[item])
+            game = best_result(self._versions[item])
             self._boards[game.practice].count(game)
 
 

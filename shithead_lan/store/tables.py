@@ -13,7 +13,7 @@ import msgspec
 from shithead_lan.store import files
 from shithead_lan.store.identity import is_in_use
 from shithead_lan.store.journal import Network, SavedGame, resumable_games
-from shithead_lan.store.known_tables import remember_table
+from shithead_lan.store.known_tables import forget_known_table, remember_table
 from shithead_lan.table.wire.messages import Lobby, Member
 
 _SECONDS_KEPT = 24 * 60 * 60
@@ -66,19 +66,32 @@ def discard_table(identity: int) -> None:
     files.delete(_path(identity))
 
 
+def forget_table(table: str) -> None:
+    """Delete all that has the code of the table with this id. Its results stay in the scores."""
+    forget_known_table(table)
+    for saved in _saved_tables(lambda warning: None):
+        if saved.opening.lobby.table == table:
+            saved.discard()
+
+
+def is_recent(unix_time: int) -> bool:
+    """Whether an evening of that time may still be going on."""
+    return time.time() - unix_time < _SECONDS_KEPT
+
+
 def resumable(warn: Callable[[str], None]) -> list[SavedGame | SavedTable]:
     """All that `resume` can go back to: unfinished games, then the last day's tables."""
     games = resumable_games(warn)
-    tables = []
-    for path in files.listing(_folder()):
-        try:
-            table = files.read(path, TableFile)
-        except files.Unusable as unusable:
-            warn(files.skipped(files.shown(path), unusable))
-            continue
-        if table and time.time() - table.time < _SECONDS_KEPT and not is_in_use(table.identity):
-            tables.append(SavedTable(path, table))
+    tables = [
+        table
+        for table in _saved_tables(warn)
+        if is_recent(table.opening.time) and not is_in_use(table.opening.identity)
+    ]
     return [*games, *sorted(tables, key=lambda table: -table.opening.time)]
+
+
+def _saved_tables(warn: Callable[[str], None]) -> list[SavedTable]:
+    return [SavedTable(*found) for found in files.read_each(_folder(), TableFile, warn)]
 
 
 def _folder() -> Path:

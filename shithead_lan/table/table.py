@@ -17,7 +17,7 @@ from shithead_lan.table.lobby.admission import Admission
 from shithead_lan.table.lobby.client import LobbyClient, LocalPeer, Note
 from shithead_lan.table.lobby.host import LobbyHost
 from shithead_lan.table.lobby.membership import Membership
-from shithead_lan.table.lobby.stored_lobby import raised
+from shithead_lan.table.lobby.version2_lobby import upgraded
 from shithead_lan.table.replica.replica import Replica
 from shithead_lan.table.replica.sync import ENTRIES_AN_ANSWER
 from shithead_lan.table.replica.writer import Secrets
@@ -67,7 +67,7 @@ class Table(TableView):
         wall_clock_ms: int,
         scores: Iterable[ScoredGame] = (),
     ) -> None:
-        membership = Membership(signer.key, raised(lobby) if lobby else None, now)
+        membership = Membership(signer.key, upgraded(lobby) if lobby else None, now)
         book = ScoreBook(scores)
         client = LobbyClient(signer, table, me, membership, book, self._emit, now, wall_clock_ms)
         host = LobbyHost(client, self._emit, now, wall_clock_ms / 1000)

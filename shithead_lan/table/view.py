@@ -41,7 +41,7 @@ class TableView:
         return self._games.current
 
     @property
-    def last_game(self) -> Replica | None:
+    def previous_game(self) -> Replica | None:
         return self._games.previous
 
     @property
@@ -135,7 +135,7 @@ class TableView:
         key = self._host.newcomer(now)
         return self.name_of(key) if key else None
 
-    def addresses(self) -> dict[str, Presence | None]:
+    def known_presences(self) -> dict[str, Presence | None]:
         """Everybody whose address is worth keeping, with the latest presence, which has it."""
         keys = [*self.membership.listed, *self.keys_to_link()]
         return {key: self.membership.presences.get(key) for key in keys}

@@ -36,6 +36,16 @@ def test_a_folder_of_hand_ins_is_rated_by_their_own_names(contest, tmp_path):
     assert "Playing" not in contest.said
 
 
+def test_a_late_entry_with_the_same_stem_costs_the_first_neither_name_nor_games(contest, tmp_path):
+    hand_in(tmp_path / "class/ann.py")
+    contest(tmp_path / "class", "greedy", "--games", 1)
+    (tmp_path / "class/ann.zip").touch()
+    assert list(by_name(contest(tmp_path / "class", "greedy"))) == ["ann", "ann.zip", "greedy"]
+    assert "Playing" not in contest.said
+    readme = (tmp_path / "out/hand-back/ann/README.txt").read_text("utf-8")
+    assert "(1 unplayed, against broken entries)" in " ".join(readme.split())
+
+
 def test_order_makes_no_difference_and_a_late_entry_plays_only_its_own_games(contest, tmp_path):
     ann = hand_in(tmp_path / "ann.py")
     bo = "greedy"

@@ -4,10 +4,10 @@ import msgspec
 import pytest
 
 from shithead_lan.store import files
-from shithead_lan.store.known_tables import forget_table, known_table_ids, known_tables
+from shithead_lan.store.known_tables import known_table_ids, known_tables
 from shithead_lan.store.scores import read_scores
-from shithead_lan.store.tables import TableFile, save_table
-from shithead_lan.table.lobby.stored_lobby import raised
+from shithead_lan.store.tables import TableFile, forget_table, save_table
+from shithead_lan.table.lobby.version2_lobby import upgraded
 from shithead_lan.table.wire import codec
 from tests.support import data_folder
 from tests.support.data_folder import SAMPLES
@@ -24,19 +24,20 @@ def test_a_saved_lobby_still_encodes_to_what_was_signed():
 
 
 @pytest.mark.parametrize(("number", "first_game"), [(1, 1), (2, 1), (3, None), (4, 4)])
-def test_a_saved_lobby_is_raised_with_its_match_in_progress(number, first_game):
-    lobby = raised(msgspec.structs.replace(SAVED.lobby, number=number))
+def test_a_saved_lobby_is_upgraded_with_its_match_in_progress(number, first_game):
+    lobby = upgraded(msgspec.structs.replace(SAVED.lobby, number=number))
     assert (lobby.protocol, lobby.match.length, lobby.match.first_game) == (3, 3, first_game)
     assert lobby.match.roster == (SAVED.lobby.heirs if first_game else ())
 
 
-def test_a_table_at_which_one_has_played_is_remembered_until_it_is_forgotten():
+def test_a_table_at_which_one_has_played_is_remembered_until_it_is_forgotten(home):
     save_table(SAVED)
     (table,) = known_tables(pytest.fail)
     assert (table.name, table.people, table.match_length) == ("Ann's table", ("Ann", "Cy"), 3)
     assert known_table_ids() == {SAVED.lobby.table}
     forget_table(table.id)
     assert known_tables(pytest.fail) == []
+    assert list(home.rglob("*.jsonl")) == []
 
 
 def test_a_table_at_which_one_only_looked_in_is_not():

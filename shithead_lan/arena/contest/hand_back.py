@@ -51,10 +51,13 @@ def _paragraphs(
     yield f"{bot.name}\n{report.summary(results)}."
     if not report.never_played(bot):
         rating, margin = report.rating_words(bot)
+        unplayed = report.unplayed_wins(results, bot)
+        free = f" ({unplayed:,} unplayed, against broken entries)" if unplayed else ""
         yield _wrapped(
             f"It came {bot.rank} of {len(results.bots)}, with a rating of {rating} {margin}. "
-            f"It won {bot.wins:,} of {counted(bot.games, 'game')}, and lost {bot.faults:,} by a "
-            f"fault and {bot.stalemates:,} by a stalemate. A move took it {bot.mean_ms:.1f} ms."
+            f"It won {bot.wins:,} of {counted(bot.games, 'game')}{free}, and lost {bot.faults:,} "
+            f"by a fault and {bot.stalemates:,} by a stalemate. "
+            f"A move took it {bot.mean_ms:.1f} ms."
         )
     problems = list(report.problems(bot))
     yield from map(_wrapped, problems)
@@ -64,11 +67,11 @@ def _paragraphs(
         yield "The end of what it printed on stderr is in stderr.txt."
     if games:
         yield (
-            "The .jsonl files here are games that it lost. Step through one, hear what the coach\n"
-            "would have played, or put move 12 to your bot again:\n"
+            "The .jsonl files here are games that it lost. Step through one, hear what the\n"
+            "coach would have played, or ask your bot again for a move of its own there:\n"
             f"  shithead-lan replay {games[0]}\n"
             f"  shithead-lan review {games[0]}\n"
-            f"  shithead-lan bot ask YOUR-BOT {games[0]} 12"
+            f"  shithead-lan bot ask YOUR-BOT {games[0]} NUMBER"
         )
 
 

@@ -105,7 +105,10 @@ def _standings(results: ContestResults) -> Element:
         ]
         styled = zip(cells, _COLUMNS.values(), strict=True)
         rows.append(_tag("tr", *(_tag("td", cell, class_=style) for cell, style in styled)))
-    headings = [_tag("th", words, class_=style) for words, style in _COLUMNS.items()]
+    renamed = {"Won": report.won_heading(results).capitalize()}
+    headings = [
+        _tag("th", renamed.get(words, words), class_=style) for words, style in _COLUMNS.items()
+    ]
     return _tag("table", _head(headings), _tag("tbody", *rows), class_="standings")
 
 

@@ -26,7 +26,9 @@ def report_lines(results: ContestResults, width: int) -> Iterator[str]:
         [str(bot.rank), bot.name, *rating_words(bot), won(bot), str(bot.faults)]
         for _, bot in results.ranked()
     ]
-    yield from table_lines(["", "bot", "rating", "95%", "won", "faults"], rows, "rlrlrr")
+    yield from table_lines(
+        ["", "bot", "rating", "95%", won_heading(results), "faults"], rows, "rlrlrr"
+    )
 
 
 def summary(results: ContestResults) -> str:
@@ -66,6 +68,16 @@ def rating_words(bot: Entry) -> tuple[str, str]:
         return "broken", ""
     low, high = bot.rating_interval
     return f"{bot.rating:.0f}", f"+/-{(high - low) / 2:.0f}"
+
+
+def won_heading(results: ContestResults) -> str:
+    """At a larger table, every seat but the loser's has a win."""
+    return "won" if results.seats == 2 else "not lost"
+
+
+def unplayed_wins(results: ContestResults, bot: Entry) -> int:
+    rivals = zip(results.bots, bot.wins_against, strict=True)
+    return sum(wins for rival, wins in rivals if never_played(rival))
 
 
 def won(bot: Entry) -> str:

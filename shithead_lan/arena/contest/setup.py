@@ -2,7 +2,7 @@
 
 import hashlib
 import secrets
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import msgspec
@@ -77,6 +77,7 @@ def number_entries(
     old_names = {name for name, _ in known}
     entries: dict[int, HandIn] = {}
     new_names = []
+    hand_ins = [_under_its_old_name(hand_in, hand_ins, known) for hand_in in hand_ins]
     for hand_in in hand_ins:
         number = known.get((hand_in.name, hand_in.content))
         if number is None:
@@ -100,6 +101,17 @@ def number_entries(
         _tell(warn, "Changed, and so to be played again", changed)
         _tell(warn, "Not named this time, and so left out", absent)
     return entries
+
+
+def _under_its_old_name(
+    hand_in: HandIn, hand_ins: Sequence[HandIn], known: Collection[tuple[str, str]]
+) -> HandIn:
+    """A late ann.js makes ann.py be told apart by its ending. That must not cost it its games."""
+    stem = hand_in.name.rpartition(".")[0]
+    is_stem_free = all(other.name != stem for other in hand_ins)
+    if is_stem_free and (stem, hand_in.content) in known:
+        return msgspec.structs.replace(hand_in, name=stem)
+    return hand_in
 
 
 def secret_of(setup: Setup) -> str:

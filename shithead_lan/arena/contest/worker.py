@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
+from pathlib import PurePath
 from typing import TypeAlias
 
 import msgspec
@@ -18,10 +19,10 @@ from shithead_lan.players.base import Fault, Faulted, Strategy
 from shithead_lan.players.builtin.baseline import Greedy
 from shithead_lan.players.external.build import BuildFailed, build
 from shithead_lan.players.external.client import ExternalBot
-from shithead_lan.players.external.program import Program
+from shithead_lan.players.external.program import RUNNERS, Program
 from shithead_lan.players.registry import greet, make_player, what_happened
 from shithead_lan.store.contests import Lost, Played, Problem, Setup, Tried
-from shithead_lan.text import listed
+from shithead_lan.text import listed, quoted
 
 _TRIAL_GAMES = 2
 _TRIAL_MOVES = 3
@@ -69,10 +70,18 @@ def try_entry(terms: Terms, entry: int, job: Job[News]) -> None:
             greet(player)
             _play_trial_games(terms, player, hand_in.name)
         except Faulted as faulted:
-            broken = f"It {_in_words(faulted.fault)}"
+            broken = f"It {_in_words(faulted.fault)}{_how_it_was_run(hand_in)}"
         except Failure as failure:
             broken = str(failure)
     job.report(Tried(entry, broken, _stderr_of(player)))
+
+
+def _how_it_was_run(hand_in: HandIn) -> str:
+    """A folder may hold several programs, and its author may have meant another."""
+    if not (isinstance(hand_in.bot, Program) and hand_in.copy and hand_in.sources[0].is_dir()):
+        return ""
+    script = PurePath(hand_in.bot.arguments[-1])
+    return f" The file that was run is {quoted(script.name)}." if script.suffix in RUNNERS else ""
 
 
 def _play_trial_games(terms: Terms, player: Strategy, name: str) -> None:

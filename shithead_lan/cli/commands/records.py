@@ -21,7 +21,7 @@ def verify(
     from shithead_lan.cli.reports import Invalid, Verified, verdict_lines
     from shithead_lan.store.records import not_genuine, open_game_file
     from shithead_lan.table.log.record import BadRecord, check_record
-    from shithead_lan.table.log.result import result_of
+    from shithead_lan.table.scores.scored_game import from_log
 
     is_from_the_arena = False
     try:
@@ -37,7 +37,7 @@ def verify(
             ) from None
         raise not_genuine(record, bad) from None
     verified = Verified(
-        **msgspec.structs.asdict(result_of(log, head)),
+        **msgspec.structs.asdict(from_log(log, head).result),
         entries=head.depth + 1,
         dropped=tuple(log.config.seats_of(head.state.dropped)),
     )

@@ -1,5 +1,6 @@
 """The `tables` command."""
 
+from functools import cache
 from typing import Annotated
 
 import typer
@@ -19,13 +20,15 @@ def tables(
 ) -> None:
     """The tables that you have played at, or one table's season."""
     from shithead_lan.cli.known_tables import NONE_YET, as_line, chosen_table, numbered
-    from shithead_lan.store.known_tables import forget_table, known_tables
+    from shithead_lan.store.known_tables import known_tables
     from shithead_lan.store.scores import read_scores
+    from shithead_lan.store.tables import forget_table
     from shithead_lan.ui.common.wording.score_text import season_lines
 
     if forget and table is None:
         raise BadUsage("Say which table to forget. `shithead-lan tables` lists them.")
-    known = known_tables(warn)
+    warn_once = cache(warn)  # The scores are read twice for a season.
+    known = known_tables(warn_once)
     shown = known if table is None else [chosen_table(known, table)]
     if forget:
         forget_table(shown[0].id)
@@ -35,7 +38,7 @@ def tables(
     elif forget:
         print(f"Forgot {printable(shown[0].name)}.")
     elif table is not None:
-        season = season_lines(read_scores(warn), shown[0].id)
+        season = season_lines(read_scores(warn_once), shown[0].id)
         print(*numbered(known, shown), "", *season, sep="\n")
     elif known:
         print(*numbered(known, shown), "", "To play at one: shithead-lan again NUMBER", sep="\n")

@@ -255,7 +255,7 @@ def _cards(count: int) -> str:
 def _opening_lines(rules: Rules) -> Iterator[str]:
     opening = rank_name(rules, rules.opening)
     if rules.opener == "called":
-        yield f"{opening.capitalize()}s open the game, or else the next rank up that anyone holds."
+        yield f"{opening.capitalize()}s open the game, or else the next rank up that is in a hand."
     elif rules.opener == "race":
         yield f"The dealer calls ranks from {opening}s up. The first to lay one starts."
     elif rules.opener == "face_up" and rules.table_cards:

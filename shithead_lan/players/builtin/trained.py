@@ -1,7 +1,7 @@
 """The built-in bots `steady`, `expert` and `master`, which share one trained network.
 
-`master` plays as well as it can. The two below it fall short as people do: they forget cards and
-do not think ahead, and `steady` makes some of its moves by habit.
+`master` plays as well as it can. The two below it fall short as people do: they forget cards,
+`steady` makes some of its moves by habit, and `expert` thinks ahead only now and then.
 """
 
 import math
@@ -27,7 +27,7 @@ _SHARE_OF_TIME = 0.7
 
 
 class _Trained(Strategy):
-    """What the levels share: the network, and a way out of a game that goes round in circles."""
+    """What the levels share: the network, the search, and a way out of a game that circles."""
 
     takes_jumps = True
 
@@ -43,6 +43,36 @@ class _Trained(Strategy):
         rivals = GreedyRivals(referee, seed)
         self._search = Search(referee, self._weights, self._rng, self._checkpoint, rivals)
 
+    def choose(self, legal: Sequence[Move], idle: int, look: Observe) -> Move:
+        self.note = ""
+        observation = look()
+        self._search.tracker.hear(observation.events)
+        move = legal[0]
+        if len(distinct(legal)) > 1:
+            move = self._think(observation, legal, idle)
+        return known_first(self._referee.book, observation.view, move)
+
+    def _think(self, observation: Observation, legal: Sequence[Move], idle: int) -> Move:
+        raise NotImplementedError
+
+    def _searched(
+        self, observation: Observation, legal: Sequence[Move], idle: int, rounds: int
+    ) -> Move:
+        """The best move by a search. The note then has each move's chance."""
+        deadline = time.monotonic() + observation.seconds * _SHARE_OF_TIME
+        ranked = self._search.rank(observation.view, legal)
+        if self._is_restless(idle):
+            return self._any_of(ranked, idle)
+        candidates = shortlist(ranked)
+        if len(candidates) == 1:
+            return ranked[0].move
+        worth = utility(self._referee.rules)
+        weighed = self._search.race(observation.view, candidates, worth, rounds, deadline)
+        if not weighed:
+            return ranked[0].move
+        self.note = "Chance of not coming last: " + ", ".join(map(_in_brief, weighed))
+        return weighed[0].move
+
     def _is_restless(self, idle: int) -> bool:
         """Never true up to RESTLESS_AFTER idle moves, and always true from five times as many."""
         return self._rng.random() < (idle / RESTLESS_AFTER - 1) / 4
@@ -54,12 +84,14 @@ class _Trained(Strategy):
 
 
 class _Forgetful(_Trained):
-    """Plays the network's first choice for the cards that it remembers, or else by habit."""
+    """Mostly plays the network's first choice for the cards that it remembers."""
 
     # How many it remembers of the cards last burned, and of those last picked up by each seat.
     memory: int
     # The share of its moves that it makes as `greedy` would.
     habit: float
+    # The share of its moves, once the stock is empty, for which it counts cards and thinks ahead.
+    care: float
 
     def start(
         self, referee: Referee, game: int, seat: int, players: Sequence[str], seed: int
@@ -68,16 +100,14 @@ class _Forgetful(_Trained):
         self._greedy = Greedy()
         self._greedy.start(referee, game, seat, players, seed)
 
-    def choose(self, legal: Sequence[Move], idle: int, look: Observe) -> Move:
-        view = look().view
-        if len(distinct(legal)) == 1:
-            move = legal[0]
-        elif self.habit and self._rng.random() < self.habit:
-            move = self._greedy.choose(legal, idle, look)
-        else:
-            ranked = self._search.rank(self._remembered(view), legal)
-            move = self._any_of(ranked, idle) if self._is_restless(idle) else ranked[0].move
-        return known_first(self._referee.book, view, move)
+    def _think(self, observation: Observation, legal: Sequence[Move], idle: int) -> Move:
+        view = observation.view
+        if self._rng.random() < self.habit:
+            return self._greedy.choose(legal, idle, lambda: observation)
+        if not view.stock_count and self._rng.random() < self.care:
+            return self._searched(observation, legal, idle, rounds=1)
+        ranked = self._search.rank(self._remembered(view), legal)
+        return self._any_of(ranked, idle) if self._is_restless(idle) else ranked[0].move
 
     def _remembered(self, view: View) -> View:
         seats = tuple(replace(seat, known=self._latest(seat.known)) for seat in view.seats)
@@ -91,42 +121,23 @@ class Steady(_Forgetful):
     name = "steady"
     memory = 1
     habit = 0.1
+    care = 0
 
 
 class Expert(_Forgetful):
     name = "expert"
     memory = 8
     habit = 0
+    care = 0.15
 
 
 class Master(_Trained):
-    """Counts every card, and searches. After a search, its note has each move's chance."""
+    """Counts every card, and searches."""
 
     name = "master"
 
-    def choose(self, legal: Sequence[Move], idle: int, look: Observe) -> Move:
-        self.note = ""
-        observation = look()
-        self._search.tracker.hear(observation.events)
-        move = legal[0]
-        if len(distinct(legal)) > 1:
-            move = self._think(observation, legal, idle)
-        return known_first(self._referee.book, observation.view, move)
-
     def _think(self, observation: Observation, legal: Sequence[Move], idle: int) -> Move:
-        deadline = time.monotonic() + observation.seconds * _SHARE_OF_TIME
-        ranked = self._search.rank(observation.view, legal)
-        if self._is_restless(idle):
-            return self._any_of(ranked, idle)
-        candidates = shortlist(ranked)
-        if len(candidates) == 1:
-            return ranked[0].move
-        worth = utility(self._referee.rules)
-        weighed = self._search.race(observation.view, candidates, worth, ROUNDS, deadline)
-        if not weighed:
-            return ranked[0].move
-        self.note = "Chance of not coming last: " + ", ".join(map(_in_brief, weighed))
-        return weighed[0].move
+        return self._searched(observation, legal, idle, ROUNDS)
 
 
 def _in_brief(weighed: Weighed) -> str:

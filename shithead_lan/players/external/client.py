@@ -251,11 +251,13 @@ class ExternalBot(Strategy):
         if self._warned:
             return
         self._warned = True
+        # Every copy of a starter says hello with the same name.
+        name = tidy(self.program.name, NAME_CHARACTERS) or self.name
         if self._pretty_printing:
-            self._warn(f"{self.name} printed JSON on several lines, which are skipped. {_ONE_LINE}")
+            self._warn(f"{name} printed JSON on several lines, which are skipped. {_ONE_LINE}")
         else:
             self._warn(
-                f"{self.name} printed {shown(line)} on stdout. "
+                f"{name} printed {shown(line)} on stdout. "
                 "Such lines are skipped; print debug text to stderr."
             )
 

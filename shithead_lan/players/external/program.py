@@ -42,6 +42,7 @@ CLUTTER = frozenset(
 _MAIN_NAMES = ("main", "bot")
 _TEXT_BYTES = 64 * 1024
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_WINDOWS_PATH = re.compile(r"(?<![\w.\\-])[\w.-]+(\\[\w.-]+)+")
 _JAVA_PACKAGE = re.compile(rb"^\s*package\s+([\w.]+)\s*;", re.MULTILINE | re.ASCII)
 
 
@@ -73,7 +74,7 @@ def program_at(path: Path, output: Path, name: str) -> Program:
     """The program in a file or a folder. Raises Failure if there is none."""
     path = path.absolute()
     if not path.is_dir():
-        return _from_file(name, path, [path], None, output)
+        return _from_lone_file(name, path, output)
     folder = _unwrapped(path)
     files = [child for child in children(folder) if child.is_file() and not child.is_symlink()]
     for file in files:
@@ -150,6 +151,15 @@ def _main_file(name: str, files: Sequence[Path]) -> Path:
     )
 
 
+def _from_lone_file(name: str, file: Path, output: Path) -> Program:
+    """Python is kept from taking a neighbour's json.py or random.py for its own module."""
+    program = _from_file(name, file, [file], None, output)
+    neighbours = {path.stem for path in file.parent.glob("*.py")}
+    if file.suffix.lower() != ".py" or neighbours.isdisjoint(sys.stdlib_module_names):
+        return program
+    return msgspec.structs.replace(program, arguments=(python(), "-P", str(file)))
+
+
 def _from_file(
     name: str, main: Path, files: Sequence[Path], folder: Path | None, output: Path
 ) -> Program:
@@ -158,9 +168,10 @@ def _from_file(
         return Program(name, _with_our_python([*RUNNERS[suffix], str(main)]), folder)
     if suffix not in COMPILERS:
         if not _is_executable(main):
+            fix = "Take .txt off its name" if suffix == ".txt" else "Unpack it if it is an archive"
             raise Failure(
-                f"The file {quoted(main.name, 200)} is not a program. Unpack it if it is an "
-                f"archive, or put it in a folder with its command in {COMMAND_FILE}."
+                f"The file {quoted(main.name, 200)} is not a program. {fix}, "
+                f"or put it in a folder with its command in {COMMAND_FILE}."
             )
         return Program(name, (str(main),), folder)
     sources = [str(file) for file in files if file.suffix.lower() == suffix]
@@ -194,7 +205,7 @@ def _from_command_file(name: str, file: Path) -> Program:
     encoding = chardet.detect(data, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
     lines = [line.strip() for line in data.decode(encoding, errors="replace").splitlines()]
     commands = [
-        _with_our_python(split_command(line, may_be_path=False))
+        _with_our_python(split_command(_with_slashes(line, file.parent), may_be_path=False))
         for line in lines
         if line and not line.startswith("#")
     ]
@@ -204,6 +215,16 @@ def _from_command_file(name: str, file: Path) -> Program:
             "Write the command that starts the bot in it, such as: python player.py"
         )
     return Program(name, commands[-1], file.parent, tuple(commands[:-1]))
+
+
+def _with_slashes(line: str, folder: Path) -> str:
+    """A command that was written on Windows has backslashes in the paths of its own files."""
+
+    def mended(found: re.Match[str]) -> str:
+        path = found[0].replace("\\", "/")
+        return path if is_file(folder / path) or is_folder(folder / path) else found[0]
+
+    return _WINDOWS_PATH.sub(mended, line)
 
 
 def _with_our_python(words: Sequence[str]) -> tuple[str, ...]:

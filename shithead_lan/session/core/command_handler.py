@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, assert_never
 
 import msgspec
 
@@ -91,8 +91,10 @@ class CommandHandler:
             return self._game.handle(command, now)
         if isinstance(command, commands.Say):
             self._say(command.text, now)
-        else:
+        elif isinstance(command, commands.LeaveTable):
             self.leaves_now = True
+        else:
+            assert_never(command)
         return None
 
     def _finish(

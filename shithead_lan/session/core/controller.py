@@ -21,6 +21,7 @@ from shithead_lan.session.model.commands import Command
 from shithead_lan.session.model.snapshot import Finished, Listening, Notice, SessionEvent
 from shithead_lan.table import effects as told
 from shithead_lan.table.games import GameEnded, GamePhase, GameStarted
+from shithead_lan.table.lobby.membership import has_own_seat
 from shithead_lan.table.replica.forfeit import forfeit_of
 from shithead_lan.table.replica.writer import Secrets
 from shithead_lan.table.scores.book import Scored
@@ -226,12 +227,12 @@ class SessionController:
 
     def _has_own_seat(self) -> bool:
         member = self.table.member(self.table.key)
-        return member is not None and not all(seat.added for seat in member.seats)
+        return member is not None and has_own_seat(member.seats)
 
     def _close(self, why: told.Closing) -> None:
         if self._leaving:
             return
-        has_played = self.table.last_game is not None
+        has_played = self.table.previous_game is not None
         outcome = wording.closing(why, has_played=has_played, seats=len(self.table.me.seats))
         if isinstance(outcome, Notice):
             self.tell(outcome)

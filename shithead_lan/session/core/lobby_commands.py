@@ -21,6 +21,7 @@ from shithead_lan.session.model.snapshot import Notice
 from shithead_lan.table.effects import Later
 from shithead_lan.table.games import GamePhase
 from shithead_lan.table.lobby import seating
+from shithead_lan.table.lobby.membership import has_own_seat
 from shithead_lan.table.log.config import players_of
 from shithead_lan.table.table import Table
 from shithead_lan.table.wire import codec
@@ -118,7 +119,8 @@ class LobbyCommands:
         self._table.change_settings(msgspec.structs.replace(settings, **changes), now)
 
     def _keep_rules(self, name: str | None) -> None:
-        assert self._table.lobby
+        if self._table.lobby is None:
+            raise Failure("There is no table yet.")
         saved = self._store.save_rules(name or "", self._table.lobby.settings.rules)
         self._tell(Notice(f"These rules are saved as {quoted(saved.name)}."))
 
@@ -132,13 +134,20 @@ class LobbyCommands:
         if table.hosting:
             self._change_settings(now, rules=rules)
             if table.me.attended and not table.me.is_scripted:
-                self._store.remember_rules(rules)
+                self._remember_rules(rules)
         elif rules == lobby.settings.rules:
             raise Failure("Those are the table's rules already.")
         elif codec.digest(rules) in lobby.declined:
             raise Failure("The host has declined those rules. Propose them after the next game.")
         else:
             table.propose(rules)
+
+    def _remember_rules(self, rules: Rules) -> None:
+        """The table has taken them already, so a full disk does not refuse them."""
+        try:
+            self._store.remember_rules(rules)
+        except Failure as failure:
+            self._tell(Notice(str(failure)))
 
     def _answer_proposal(self, accept: bool, now: float) -> None:
         lobby = self._lobby(as_host=True)
@@ -201,7 +210,7 @@ class LobbyCommands:
         if member.key != self._table.key:
             self._lobby(as_host=True)
             name = self._table.name_of(member.key)
-            if seat and seat.added and not all(other.added for other in member.seats):
+            if seat and seat.added and has_own_seat(member.seats):
                 raise Failure(f"{name} runs that bot. Ask them to remove it, or remove {name}.")
             if not self._table.remove(member.key, now):
                 raise Failure(

@@ -23,7 +23,6 @@ def of_lobby(table: TableView, lobby: Lobby, seats: LocalSeats, now: float) -> S
         table=settings.name,
         table_id=table.id,
         hosting=table.hosting,
-        starts_at=lobby.starts_at,
         lobby=_seat_infos(table, lobby.members, now),
         next_rules=settings.rules,
         watchers=tuple(table.watchers.values()),

@@ -9,7 +9,7 @@ import msgspec
 from shithead_lan import limits
 from shithead_lan.game.rules.model import Rules
 from shithead_lan.table.effects import ChatReceived, Emit, KeyInUse, Send
-from shithead_lan.table.lobby.membership import Membership
+from shithead_lan.table.lobby.membership import Membership, has_own_seat
 from shithead_lan.table.lobby.readiness import ReadinessTracker
 from shithead_lan.table.rate_limit import TokenBucket
 from shithead_lan.table.scores.book import ScoreBook
@@ -196,7 +196,7 @@ class LobbyClient:
     def _ready(self, lobby: Lobby, now: float) -> str | None:
         """The hash of the settings, if this peer wants a game under them."""
         if self.me.is_person and not self.membership.member(self.key):
-            return None  # The rules are not on her screen until she has been let in.
+            return None  # A guest sees the rules only after being let in.
         if self.me.is_person:
             asks = not self.me.is_scripted or lobby.number > 0
             self.readiness.see(lobby.settings, now, asks=asks)
@@ -238,7 +238,7 @@ class LobbyClient:
             self._chat_counts[note.author] = note.count
             member = self.membership.member(note.author)
             # Somebody with no seat of their own must not pass for a player.
-            is_watching = not member or all(seat.added for seat in member.seats)
+            is_watching = not (member and has_own_seat(member.seats))
             self._emit(ChatReceived(self.membership.name_of(note.author), note.text, is_watching))
         else:
             self.membership.take(note, now)

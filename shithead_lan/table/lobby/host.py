@@ -154,7 +154,10 @@ class LobbyHost:
         return (*earlier, *wanted)[-PLAYERS_A_TABLE:]
 
     def _forget_a_rematch_with_nobody(self, lobby: Lobby) -> None:
-        """Or the host would be dealt in, unasked, with a stranger or with only its own bots."""
+        """Withdraw the host's wish for a game once the others have gone.
+
+        It would otherwise be dealt in, unasked, with a stranger or with only its own bots.
+        """
         if not self._client.me.attended or not lobby.number or lobby.last_game:
             return
         before = {member.key for member in self._lobby.members if member.seats}
@@ -238,7 +241,7 @@ class LobbyHost:
         return Match(match.length, secrets.token_hex(32), keys)
 
     def _start_time(self) -> int:
-        """Games sort by it, so it does not fall behind that of a host whose clock was ahead."""
+        """The date of a new game: never before the last one's, since games sort by it."""
         tonight = self._client.season.tonight
         latest = tonight[-1].result.time if tonight else 0
         now = int(self.unix_time)

@@ -12,7 +12,15 @@ from shithead_lan.table.log.config import check_table, players_of, unused_name
 from shithead_lan.table.silence import SilenceTimers
 from shithead_lan.table.wire import codec
 from shithead_lan.table.wire.codec import InvalidMessage
-from shithead_lan.table.wire.messages import Chat, Lobby, Member, Presence, Refusal, Start
+from shithead_lan.table.wire.messages import (
+    Chat,
+    Lobby,
+    Member,
+    Presence,
+    Refusal,
+    SeatOffer,
+    Start,
+)
 
 Connection: TypeAlias = Literal["online", "offline", "unsure"]
 
@@ -39,8 +47,13 @@ def has_person(peers: Iterable[Member | Presence]) -> bool:
     return any(seat.bot is None for peer in peers for seat in peer.seats)
 
 
+def has_own_seat(seats: Iterable[SeatOffer]) -> bool:
+    """Whether one of a peer's seats is its player's, and not that of a bot which it added."""
+    return any(not seat.added for seat in seats)
+
+
 def electorate(lobby: Lobby) -> list[str]:
-    """Those with a say in who hosts: heirs with a person in a seat. Fresh keys are free."""
+    """Those with a say in who hosts: heirs with a person in a seat. Anybody can make a new key."""
     seated = {member.key for member in lobby.members if has_person([member])}
     return [key for key in lobby.heirs if key in seated]
 
@@ -83,13 +96,13 @@ class Membership:
 
     @property
     def screens_newcomers(self) -> bool:
-        """Keys are free, so somebody who was removed could come straight back under another."""
+        """Whether unknown keys wait for a yes: whoever was removed can make a new key."""
         refused = self.lobby.refused if self.lobby else ()
         return any(refusal.why == "removed" for refusal in refused)
 
     @property
     def hold_seconds(self) -> float:
-        """A link takes a while to be found dead, so a shorter grace time would be no use here."""
+        """How long a silent member keeps its place: at least the time to find a link dead."""
         grace = self.lobby.settings.grace_ms / 1000 if self.lobby else 0
         return max(grace, limits.SILENCE_SECONDS)
 
@@ -142,10 +155,9 @@ class Membership:
     def hears_anybody(self, now: float) -> bool:
         return any(self.is_here(key, now) for key in self.presences if key != self.key)
 
-    def is_sitting_out(self, key: str) -> bool:
-        """Whether it offers no seat for a player of its own."""
+    def is_only_watching(self, key: str) -> bool:
         offer = self.presences.get(key)
-        return offer is None or all(seat.added for seat in offer.seats)
+        return offer is None or not has_own_seat(offer.seats)
 
     def is_ready(self, key: str) -> bool:
         """Whether its latest presence asks this host for a game under these settings."""
@@ -292,7 +304,7 @@ class Membership:
         self.lobbies = {key: lobby for key, lobby in self.lobbies.items() if key in kept}
 
     def _removes_a_voter(self, lobby: Lobby, now: float) -> bool:
-        """Such a lobby is not followed while the vote is recent. The host sends it again."""
+        """Whether a lobby drops somebody with a recent vote against its host."""
         kept = set(electorate(lobby)) - {refusal.key for refusal in lobby.refused}
         return any(self.is_safe_from_removal(key, now) for key in self._voted_at.keys() - kept)
 

@@ -28,7 +28,7 @@ def first_lobby(
     evening: int = 0,
     match_length: int | None = None,
 ) -> Lobby:
-    """It has no heirs, so until a game has begun the table closes if its host leaves.
+    """The lobby of a new evening. It has no heirs until a game has begun.
 
     A table that closes after its `last_game` plays its games as one match.
     """

@@ -55,7 +55,7 @@ def change_of_host(membership: Membership, games: GameStatus, now: float) -> Hos
             return None
     elif why == "voted_out":
         heirs = host_vote(membership, host, now).voters
-    successor = min(heirs, key=membership.is_sitting_out, default=None)
+    successor = min(heirs, key=membership.is_only_watching, default=None)
     if successor == membership.key and not membership.hosting:
         return HostChanged(host, membership.key, why)
     return None

@@ -1,7 +1,7 @@
 """Everything signed that a peer holds about one game, checked.
 
 An honest game is a chain. It is held as a tree, because an entry can race the decision to drop its
-author and a cheat can sign twice; which branch to stand on is the business of `Replica`.
+author and a cheat can sign twice; which branch to stand on is the business of `Follower`.
 
 Until a peer is proven a cheat it can add one entry for each place and one freeze for each size of
 set. After that its messages are rationed by where they come from, not refused: some may be needed
@@ -115,7 +115,7 @@ class Log:
         self._count_freezes()
         return is_kept
 
-    def checking(self, entry: Entry, source: str | None = None) -> Callable[[], Verdict] | None:
+    def checking(self, entry: Entry) -> Callable[[], Verdict] | None:
         """A job for another thread, or None if `add` has no slow work to do for this entry.
 
         Give its result to `keep`, and then add the entry. Raises InvalidMessage.
@@ -124,8 +124,8 @@ class Log:
         parent = self.nodes.get(entry.parent)
         if name in self._judged or self._verdict_on(name) or not parent or not parent.state.due:
             return None
-        is_refused = self._is_over_ration(source, self._author_of(entry))
-        return None if is_refused else partial(judge, parent.state, entry)
+        self._author_of(entry)  # Nobody's forgery is worth the work.
+        return partial(judge, parent.state, entry)
 
     def keep(self, verdict: Verdict) -> None:
         self._verdicts.append(verdict)

@@ -3,7 +3,6 @@
 See protocol/peer.md, "The signed result".
 """
 
-from shithead_lan import limits
 from shithead_lan.table.log.config import GameConfig
 from shithead_lan.table.log.log import Log
 from shithead_lan.table.log.node import Node
@@ -11,6 +10,8 @@ from shithead_lan.table.log.state import SignedOutcome
 from shithead_lan.table.wire import codec, steps
 from shithead_lan.table.wire.codec import InvalidMessage
 from shithead_lan.table.wire.messages import Entry, Goodbye, SignedResult
+
+FIRST_SIGNING_VERSION = 3
 
 
 def signed_result_of(log: Log, head: Node) -> SignedResult | None:
@@ -33,7 +34,7 @@ def signed_result_of(log: Log, head: Node) -> SignedResult | None:
 
 def check_signed_result(signed: SignedResult) -> GameConfig:
     """Raises InvalidMessage unless every part is what it claims to be. It may still not count."""
-    if signed.start.protocol != limits.PEER_PROTOCOL:
+    if signed.start.protocol < FIRST_SIGNING_VERSION:
         raise InvalidMessage("games of that version have no signed result")
     config = GameConfig(signed.start)
     _check_commits(config, signed.commits)

@@ -222,7 +222,7 @@ class Follower:
         return True
 
     def _source(self, link: str | None) -> str | None:
-        """Keys are free, so everybody but the remaining peers counts as one source."""
+        """Whose ration a link uses. Anybody can make keys, so all strangers share one."""
         remaining = (self.config.keys[peer] for peer in self.detector.remaining)
         return link if link is None or link in remaining else "anybody"
 

@@ -46,7 +46,7 @@ class ScoreBook:
                 self.players[key] = None
 
     def season(self, lobby: Lobby) -> Season:
-        """It is the same object until a result comes or the lobby says something new."""
+        """The season under a lobby: the same object until a result comes or the lobby changes."""
         if self._season is None or lobby is not self._lobby:
             self._lobby = lobby
             lasting = msgspec.structs.replace(lobby, count=0, sig="")

@@ -60,7 +60,7 @@ class ResultExchange:
             self._ask(min(due, key=lambda link: self._differences[link].ask_at), season, now)
 
     def answer(self, link: str, want: WantResults, season: Season, now: float) -> None:
-        """The latest come first, since they make tonight's score."""
+        """Send what a neighbour lacks. The latest go first, since they make tonight's score."""
         if now < self._next_answer.get(link, now):
             return
         self._next_answer[link] = now + _SECONDS_BETWEEN_ANSWERS
@@ -95,7 +95,7 @@ class ResultExchange:
 
 
 def is_acceptable(signed: SignedResult, season: Season) -> bool:
-    """A bad result is no reason to hang up: it may come from a damaged file."""
+    """Whether to keep a result. A bad one may come from a damaged file, so nobody is blamed."""
     if not is_shared(signed.start, season.lobby) or len(codec.encode(signed)) > _RESULT_BYTES:
         return False
     try:

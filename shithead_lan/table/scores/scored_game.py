@@ -8,13 +8,17 @@ from functools import cached_property
 
 import msgspec
 
-from shithead_lan import limits
 from shithead_lan.table.log.config import players_of
 from shithead_lan.table.log.log import Log
 from shithead_lan.table.log.node import Node
 from shithead_lan.table.log.outcome import Result
 from shithead_lan.table.log.result import result_of
-from shithead_lan.table.log.signed_result import is_counted, signed_result_of, signers
+from shithead_lan.table.log.signed_result import (
+    FIRST_SIGNING_VERSION,
+    is_counted,
+    signed_result_of,
+    signers,
+)
 from shithead_lan.table.wire import codec
 from shithead_lan.table.wire.messages import Match, SignedResult
 
@@ -64,7 +68,7 @@ class ScoredGame:
 
     @cached_property
     def fingerprint(self) -> str:
-        """It is the same for two signed results unless one could outweigh the other."""
+        """A short name, which two signed results share unless one could outweigh the other."""
         assert self.signed
         weighed = codec.encode([self.signed.outcome, self.signer_count])
         return hashlib.sha256(weighed).hexdigest()[:16]
@@ -77,7 +81,7 @@ def from_log(log: Log, head: Node) -> ScoredGame:
     game = ScoredGame(result, config.start.table, practice=len(config.peers) == 1)
     if not result.ranking:
         return game
-    if config.start.protocol < limits.PEER_PROTOCOL:
+    if config.start.protocol < FIRST_SIGNING_VERSION:
         return replace(game, confirmed=head.state.has_majority)
     signed = signed_result_of(log, head)
     if signed is None or not is_counted(signed):
@@ -108,7 +112,7 @@ def from_signed(signed: SignedResult) -> ScoredGame:
     return ScoredGame(result, start.table, practice=len(start.peers) == 1, signed=signed)
 
 
-def believed(versions: Sequence[ScoredGame]) -> ScoredGame:
+def best_result(versions: Sequence[ScoredGame]) -> ScoredGame:
     """The one to count of several results for one game, which a split table can leave behind.
 
     The outcome with more signers counts. If two have equally many, the game is unconfirmed.
@@ -130,4 +134,4 @@ def one_for_each_game(games: Iterable[ScoredGame]) -> list[ScoredGame]:
     versions: defaultdict[str, list[ScoredGame]] = defaultdict(list)
     for game in games:
         versions[game.result.id].append(game)
-    return sorted(map(believed, versions.values()), key=lambda game: game.order)
+    return sorted(map(best_result, versions.values()), key=lambda game: game.order)

@@ -20,7 +20,7 @@ class Season:
         digest: Their hash, or None if there are none.
         games: The counted games between two or more peers, on any evening.
         tonight: Those of this evening or, until the host has had company, its practice games.
-        unconfirmed: How many games of tonight this computer saw end with no majority.
+        unconfirmed: How many of tonight's games ended with no majority, or with two equal ones.
         match_games: The games of the lobby's match.
     """
 
@@ -79,8 +79,8 @@ class Season:
 def is_shared(start: Start, lobby: Lobby) -> bool:
     """Whether the result of a game belongs at the table of this lobby.
 
-    Keys are free, so two of its peers must have been dealt in here. A practice game belongs only
-    where its peer is all the table or all the match, so that whoever watches sees the same score.
+    Anybody can make keys, so two of its peers must have been dealt in here. A practice game belongs
+    only where its peer is all the table or all the match, so that spectators see the same score.
     """
     if start.table != lobby.table:
         return False

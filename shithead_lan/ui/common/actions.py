@@ -151,7 +151,7 @@ _MORE_IN_A_GAME = (
     Action("tips on", "", "hear the tips again, from the first", piped="at once"),
 )
 _WAITING = (
-    Action("pause", "z", "stop the game for everybody", commands.Pause(),
+    Action("pause", "z", "pause the game for everybody", commands.Pause(),
            lambda snapshot: snapshot.can_pause and not between_games(snapshot), piped="at a table"),
     Action("go on", "g", "end a pause, or go on without those who are gone", commands.GoOn(),
            offered.go_on, also=("resume", "unpause", "continue")),

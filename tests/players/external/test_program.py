@@ -21,6 +21,19 @@ def test_a_folder_runs_inside_itself(file, tmp_path):
     assert name_in_hello(tmp_path / "Ann's bot") == "starter-py"
 
 
+def test_a_lone_file_does_not_import_a_neighbour_that_is_named_like_a_module(tmp_path):
+    for name in ("ann", "json"):
+        hand_in(tmp_path / f"{name}.py")
+    for name in ("ann", "json"):
+        assert name_in_hello(tmp_path / f"{name}.py") == "starter-py"
+
+
+def test_a_command_file_may_have_a_path_from_windows(tmp_path):
+    hand_in(tmp_path / "src" / "ai.py")
+    (tmp_path / "command.txt").write_text(r"py .\src\ai.py")
+    assert name_in_hello(tmp_path) == "starter-py"
+
+
 def test_main_comes_before_bot(tmp_path):
     hand_in(tmp_path / "main.py")
     (tmp_path / "bot.py").write_text("raise SystemExit")

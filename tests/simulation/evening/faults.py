@@ -83,7 +83,7 @@ def quit_and_resume(evening, victim, seconds):
 
     def is_between_games():
         table = victim.table
-        return victim.is_running and table.last_game and table.phase is GamePhase.BETWEEN
+        return victim.is_running and table.previous_game and table.phase is GamePhase.BETWEEN
 
     lan.run_until(lan.now + 15, is_between_games)
     if is_between_games():

@@ -135,7 +135,7 @@ class Promises:
 
     def _keeps_its_seat(self, computer):
         kind = self._evening.kind
-        game = computer.game or computer.table.last_game
+        game = computer.game or computer.table.previous_game
         assert not (game and game.log.proofs), "an honest peer is blamed"
         if game and game.state.dropped and kind != "wild":
             # In a blackout, a peer with only bots in its seats may go on as half.

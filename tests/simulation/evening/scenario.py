@@ -137,10 +137,10 @@ class Evening:
                 lambda table: table.game and table.game.state.game.deck.lost,
                 lambda table: table.game and table.game.state.dealer,
                 lambda table: table.game and table.game.state.is_over,
-                lambda table: table.last_game and not table.last_game.is_settled,
-                lambda table: table.last_game and table.phase is GamePhase.BETWEEN,
+                lambda table: table.previous_game and not table.previous_game.is_settled,
+                lambda table: table.previous_game and table.phase is GamePhase.BETWEEN,
                 lambda table: table.countdown,
-                lambda table: table.last_game and table.game,
+                lambda table: table.previous_game and table.game,
                 lambda table: table.game and table.game.upcoming_move is not None,
                 lambda table: False,
             ]

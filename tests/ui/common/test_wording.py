@@ -92,7 +92,7 @@ def test_nobody_is_singled_out_while_all_choose_at_once(told):
 
 @both_frontends
 def test_bots_are_marked(told):
-    assert "Bo (easy bot)" in told(with_seat_info(TURN, 1, bot="greedy"))
+    assert "Bo (greedy bot)" in told(with_seat_info(TURN, 1, bot="greedy"))
 
 
 @pytest.mark.parametrize(

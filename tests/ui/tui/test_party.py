@@ -38,7 +38,7 @@ CHANGED = replace(GUEST, must_accept=True, next_rules=CHAOS, news=(RulesChanged(
 VOTED_AGAINST = replace(TURN, vote_against_me=DropVote(0, 1, 2, False), news=())
 
 ONE_KEY = [
-    (replace(TURN, can_pause=True), "z", "Stop the game", commands.Pause()),
+    (replace(TURN, can_pause=True), "z", "Pause the game", commands.Pause()),
     (PAUSED, "g", "End a pause", commands.GoOn()),
     (replace(WAITING, can_wait_longer=True), "w", "Hold the seat", commands.WaitLonger()),
     (replace(WAITING, cut_off=True), "g", "End a pause", commands.GoOn()),

@@ -88,7 +88,7 @@ async def test_enter_alone_plays_a_whole_real_game_and_r_starts_another(
         await screen.press("r")
         await screen.until("Game 2.")
         await screen.press("l")
-        assert "losing last time" in screen.text
+        assert "dealt (as " in screen.text
 
 
 @under_asyncio

@@ -28,14 +28,14 @@ def demand_of(rules: Rules, view: View, spell: Callable[[Iterable[Card]], str]) 
         # Not "4s", which typed back is the four of spades.
         return f"any {rank_name(rules, view.must)}", "to open the game"
     if view.top is None:
-        return ANYTHING, "the pile is see-through" if view.pile else "the pile is empty"
+        return ANYTHING, "no card on the pile counts" if view.pile else "the pile is empty"
     if view.top in SLOT_OF:
         return "on the card that is being turned up", ""
     demand, reason = _demand_of_top(rules, view.top, view.call)
     demand += _exceptions(rules, view)
     uppermost = spell(view.pile[-1:])
     if imagine(view).counted_pile()[-1] != view.top:
-        return demand, f"{uppermost} is see-through"
+        return demand, f"the card under {uppermost} counts"
     if view.pile[-1] != view.top:
         return demand, f"{uppermost} counts as {rank_name(rules, RANK_OF[view.top])}"
     return demand, f"{uppermost} {reason}" if reason else ""

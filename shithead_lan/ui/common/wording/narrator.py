@@ -17,7 +17,7 @@ from shithead_lan.game.moves import (
     Play,
     Prepare,
 )
-from shithead_lan.game.rules.describe import holders_in_order, power_label, rank_name
+from shithead_lan.game.rules.describe import holders_in_order, loser_title, power_label, rank_name
 from shithead_lan.game.rules.model import POWERS, Power, Rules
 from shithead_lan.game.rules.rulebook import rulebook_for
 from shithead_lan.game.view import View
@@ -177,7 +177,7 @@ class Narrator:
         elif dealt.dealer.throws:
             why = "for losing at rock-paper-scissors"
         else:
-            why = "for losing last time"
+            why = f"as {loser_title(self.rules)}"
         # The full screen has its mark for a verified deal in the heading.
         game = f"Game {dealt.game}, fair deal" if self.aloud else f"Game {dealt.game}"
         yield StyledText(f"{game}. {self.who(dealt.dealer.seat)} dealt ({why}).", "quiet")

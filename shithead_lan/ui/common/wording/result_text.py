@@ -112,7 +112,7 @@ def _highlight(narrator: Narrator, highlight: Highlight) -> str:
     cards = counted(count, "card")
     deeds = {
         "blind_finish": f"got out just in time, flipping {narrator.cards(highlight.cards)} blind",
-        "comeback": f"held {cards} at one point, and still got out",
+        "comeback": f"had {cards} to get rid of at one point, and still got out",
         "so_close": f"got down to {cards}, and still lost",
         "biggest_pick_up": f"took the biggest pile: {cards}",
         "biggest_burn": f"made the biggest burn: {cards}",

@@ -160,6 +160,7 @@ def _lesson_in_full(
 ) -> Iterator[str]:
     first, *others = lesson(replay, review, move, me)
     yield from ("", first, f"  {_situation(replay, review, move, me)}")
+    yield f"  `replay` and `bot ask` count everybody's moves, and call this one {move.frame}."
     yield from (f"  {line}" for line in others)
 
 

@@ -31,7 +31,6 @@ BOT_FINISHES = "A bot is playing for you. You leave when the game ends."
 BOT_FINISHED = "The bot has finished for you, so you are leaving."
 POINTS = "A point per player beaten; wins break ties."
 MAYBE_OVER = "The others may have finished without you."
-BOT_LEVELS = dict(zip(LADDER, ("easy", "medium", "hard", "hardest"), strict=True))
 
 
 def ordinal(place: int) -> str:
@@ -105,12 +104,12 @@ def notices(snapshot: Snapshot) -> list[StyledText]:
 
 
 def bot_mark(seat: SeatInfo) -> str:
-    """What follows a bot's name: ` (easy bot)`, or ` (bot)` for a program."""
+    """What follows a bot's name: ` (greedy bot)`, or ` (bot)` for a program."""
     return f" ({_kind_of_bot(seat.bot, '')})" if seat.bot else ""
 
 
 def _kind_of_bot(bot: str, otherwise: str) -> str:
-    return f"{BOT_LEVELS.get(bot, otherwise)} bot".strip()
+    return f"{bot if bot in LADDER else otherwise} bot".strip()
 
 
 def out_of_reach(snapshot: Snapshot) -> str:

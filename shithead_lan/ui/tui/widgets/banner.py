@@ -11,7 +11,7 @@ _NAME = (
     "▀▀▀ ▀ ▀ ▀▀▀  ▀  ▀ ▀ ▀▀▀ ▀ ▀ ▀▀ ",
 )
 _ASCII_NAME = ("", "S H I T H E A D", "")
-_MOTTO = "Get rid of your cards: last with any loses."
+_MOTTO = "Get rid of your cards, and do not be last."
 
 
 def paint_banner(canvas: Canvas) -> None:

@@ -213,7 +213,7 @@ class FitsGrid(_Grid):
         if JOKER in (rank, other) and not rules.jokers:
             return "Jokers are not in the deck."
         if not rulebook_for(rules).can_be_top(top):
-            return f"{holder_name(rules, top)}s are see-through, so the card beneath decides."
+            return f"{holder_name(rules, top)}s never count as the top: the card under them does."
         return ""
 
 

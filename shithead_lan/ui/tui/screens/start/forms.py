@@ -53,7 +53,7 @@ class Forms:
         about = suggestion(self._app.preferences, self._level) or f"{place}: {LADDER[self._level]}."
         return self._form(
             "Play against bots",
-            Row("Deal", "", self._play),
+            Row("Sit down", "", self._play),
             Row("Bots", str(self._opponents), self._play, turn=self._turn_opponents),
             Row(""),
             Row("Strength", self._level, self._play, turn=self._turn_level),

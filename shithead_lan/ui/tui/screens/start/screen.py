@@ -10,9 +10,9 @@ from textual.containers import Vertical
 
 from shithead_lan import limits
 from shithead_lan.game.rules.model import Rules
-from shithead_lan.store.known_tables import KnownTable, forget_table, known_tables
+from shithead_lan.store.known_tables import KnownTable, known_tables
 from shithead_lan.store.profile import remember_name
-from shithead_lan.store.tables import resumable
+from shithead_lan.store.tables import forget_table, resumable
 from shithead_lan.text import tidy
 from shithead_lan.ui.tui.app import Warned
 from shithead_lan.ui.tui.base.canvas_view import CanvasView, table_app

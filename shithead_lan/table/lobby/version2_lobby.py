@@ -1,4 +1,4 @@
-"""Raises a lobby that was saved under version 1 or 2 of the protocol to the live version."""
+"""Upgrades a lobby that was saved under version 1 or 2 of the protocol to the live version."""
 
 import hashlib
 
@@ -8,8 +8,8 @@ from shithead_lan import limits
 from shithead_lan.table.wire.messages import Lobby, Match
 
 
-def raised(lobby: Lobby) -> Lobby:
-    """It loses its signature, so it is not passed on until its host has published it again."""
+def upgraded(lobby: Lobby) -> Lobby:
+    """The lobby in today's form. It has no signature until its host has published it again."""
     if lobby.protocol == limits.PEER_PROTOCOL:
         return lobby
     return msgspec.structs.replace(
