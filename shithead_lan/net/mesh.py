@@ -301,7 +301,7 @@ class Mesh:
         adapters = self._mdns.adapters
         # A member who has taken a laptop elsewhere must not let that place's strangers in.
         host = self._members.get(self.host or "")
-        if host and not all(is_nearby(seen.address, adapters) for seen in host.last_seen):
+        if host and not any(is_nearby(at.address, adapters) for at in host.last_seen or host.given):
             return False
         return is_call_from_nearby(connection.remote.address, connection.local_address, adapters)
 

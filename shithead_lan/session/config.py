@@ -46,6 +46,7 @@ class SessionConfig:
         attended: A person is at the keyboard.
         scripted: A program reads the output, and answers for the person.
         taken_identities: Their keys are in use on another computer.
+        times_given_way: How often it has stopped hosting a known table, to join another host.
     """
 
     goal: Mode
@@ -63,6 +64,7 @@ class SessionConfig:
     code: str | None = None
     warnings: tuple[str, ...] = ()
     taken_identities: tuple[int, ...] = ()
+    times_given_way: int = 0
 
     @property
     def is_offline(self) -> bool:

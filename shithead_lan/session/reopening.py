@@ -18,6 +18,9 @@ from shithead_lan.net.mesh import Mesh
 # mDNS makes a peer that has just answered somebody else wait up to 1.2 s before it answers again.
 _SEARCH_SECONDS = 1.6
 _POLL_SECONDS = 0.1
+# Each call is a guess at the code for whoever forged its advert, and nobody has pressed a key.
+_MOST_CALLS = 2
+MOST_TIMES_GIVING_WAY = 2
 _SECONDS_BETWEEN_PROBES = 1
 
 
@@ -35,7 +38,7 @@ class Reopening:
         await self._mesh.search()
         until = trio.current_time() + _SEARCH_SECONDS
         failure = None
-        while trio.current_time() < until:
+        while trio.current_time() < until and len(self._unjoinable) < _MOST_CALLS:
             for other in self._others()[:1]:
                 try:
                     await self._mesh.connect(other.endpoints)

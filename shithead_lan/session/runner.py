@@ -23,7 +23,7 @@ from shithead_lan.session.model.commands import Command, LeaveTable, Request
 from shithead_lan.session.model.snapshot import CommandRejected, Notice, SessionEvent, Snapshot
 from shithead_lan.session.network import MeshAdapter, open_network
 from shithead_lan.session.persistence import SessionStore
-from shithead_lan.session.reopening import Reopening
+from shithead_lan.session.reopening import MOST_TIMES_GIVING_WAY, Reopening
 from shithead_lan.store import files
 from shithead_lan.store.identity import Identity, claim_identity, reclaim_identity
 from shithead_lan.store.journal import SavedGame, resumable_games
@@ -166,13 +166,16 @@ class _Session:
         if mesh:
             network = MeshAdapter(mesh, controller, config)
             store.network = network.for_saving
-        if network and reopening and lobby:
+        if network and reopening and lobby and config.times_given_way < MOST_TIMES_GIVING_WAY:
             nursery.start_soon(self._give_way, reopening, network)
         return SessionDriver(controller, network, self._show)
 
     async def _give_way(self, reopening: Reopening, network: MeshAdapter) -> None:
         await reopening.wait_for_a_better_host(network.is_tentative)
-        raise _TryAgain(replace(self._config, warnings=(_OPENED_BY_ANOTHER,)))
+        times = self._config.times_given_way + 1
+        raise _TryAgain(
+            replace(self._config, warnings=(_OPENED_BY_ANOTHER,), times_given_way=times)
+        )
 
     def _local_peer(self, seats: list[_Seat]) -> LocalPeer:
         config = self._config

@@ -6,6 +6,7 @@ its owner alone. The results are in the scores, under the table's id.
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -63,7 +64,15 @@ class KnownTable(NamedTuple):
 
 
 def remember_table(lobby: Lobby, code: str | None) -> None:
-    """Raises Failure if it cannot be written."""
+    """Raises Failure if it cannot be written.
+
+    A private table is always opened again as private. So an open one with its id is somebody
+    else's, and must not replace it.
+    """
+    with suppress(files.Unusable):
+        before = files.read(_path(lobby.table), KnownTableFile)
+        if before and before.code and not code:
+            return
     table = KnownTableFile(1, int(time.time()), lobby, code)
     files.write_whole(_path(lobby.table), msgspec.json.encode(table) + b"\n")
 

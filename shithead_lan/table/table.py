@@ -46,6 +46,8 @@ from shithead_lan.table.wire.messages import (
 TableEffect: TypeAlias = Effect | GameStarted | GameEnded | Scored
 
 _COST_OF_A_WANT = 10
+# A long line is slow to read, and may have been compressed to almost nothing.
+_BYTES_A_COST = 4096
 
 
 class Table(TableView):
@@ -100,6 +102,7 @@ class Table(TableView):
             message = codec.decode(line)
             is_news = self._take(link, message, now)
             cost = _COST_OF_A_WANT if isinstance(message, Want | WantResults) else 1
+            cost += len(line) // _BYTES_A_COST
             if is_news:
                 self._admission.expect_copies()
             elif not self._admission.tolerates(link, cost, now):

@@ -46,6 +46,15 @@ def test_a_late_entry_with_the_same_stem_costs_the_first_neither_name_nor_games(
     assert "(1 unplayed, against broken entries)" in " ".join(readme.split())
 
 
+@posix_only
+def test_a_link_to_nowhere_and_endless_folders_break_only_their_own_entries(contest, tmp_path):
+    hand_in(tmp_path / "class/deep" / ("a/" * 60) / "bot.py")
+    (tmp_path / "class/cat marks.csv").symlink_to("nowhere")
+    bots = contest(tmp_path / "class", "greedy", "random", "--games", 1)["bots"]
+    assert "It is a link" in bots[0]["broken"]
+    assert "50 deep" in bots[1]["broken"]
+
+
 def test_order_makes_no_difference_and_a_late_entry_plays_only_its_own_games(contest, tmp_path):
     ann = hand_in(tmp_path / "ann.py")
     bo = "greedy"

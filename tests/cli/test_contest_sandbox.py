@@ -9,6 +9,7 @@ import pytest
 from shithead_lan.errors import Failure
 from shithead_lan.players.external import sandbox
 from shithead_lan.players.external.limits import Limits
+from shithead_lan.players.external.syscall_filter import syscall_filter
 from tests.players.helpers import command, hand_in
 from tests.support import cli, contests
 from tests.support.contests import by_name
@@ -29,9 +30,9 @@ def cannot(action, *arguments):
 
 
 @pytest.fixture
-def confined(contest):
+def confined(contest, tmp_path):
     try:
-        sandbox.Sandbox(Limits(), [])
+        sandbox.Sandbox(Limits(), [], tmp_path)
     except Failure as failure:
         pytest.skip(str(failure))
 
@@ -68,6 +69,13 @@ def test_an_entry_sees_nothing_of_ours_or_its_rivals(confined, contest, tmp_path
     assert [(bot["broken"], bot["faults"]) for bot in bots.values()] == [(None, 0)] * 4
     unconfined = contest(copied, "greedy", "--games", 1, out="other")
     assert "it could" in unconfined["bots"][0]["broken"]
+
+
+@pytest.mark.skipif(syscall_filter() is None, reason="there is no filter for this processor")
+def test_an_entry_cannot_hide_memory_in_a_file_with_no_name(confined, contest, tmp_path):
+    eve = hand_in(tmp_path / "eve.py", CANNOT + "cannot(os.memfd_create, 'hoard')")
+    assert confined(eve)["eve"]["broken"] is None
+    assert "it could" in contest(eve, "greedy", "--games", 1, out="other")["bots"][0]["broken"]
 
 
 def test_private_files_stay_hidden_inside_a_folder_that_is_shown(confined, tmp_path, monkeypatch):

@@ -4,7 +4,7 @@ import msgspec
 import pytest
 
 from shithead_lan.store import files
-from shithead_lan.store.known_tables import known_table_ids, known_tables
+from shithead_lan.store.known_tables import known_table_ids, known_tables, remember_table
 from shithead_lan.store.scores import read_scores
 from shithead_lan.store.tables import TableFile, forget_table, save_table
 from shithead_lan.table.lobby.version2_lobby import upgraded
@@ -44,6 +44,12 @@ def test_a_table_at_which_one_only_looked_in_is_not():
     lobby = msgspec.structs.replace(SAVED.lobby, heirs=keys("Ann Bo"))
     save_table(msgspec.structs.replace(SAVED, lobby=lobby))
     assert known_tables(pytest.fail) == []
+
+
+def test_an_open_table_with_the_id_of_a_private_one_does_not_replace_it():
+    remember_table(SAVED.lobby, "plum")
+    remember_table(SAVED.lobby, None)
+    assert [table.code for table in known_tables(pytest.fail)] == ["plum"]
 
 
 def put_sample(home, text=None):

@@ -34,6 +34,7 @@ from shithead_lan.text import quoted, tidy
 _NAME_CHARACTERS = 60
 _MOST_BYTES = 2**30
 _MOST_FILES = 50_000
+_MOST_DEPTH = 50
 _UNFIT_FOR_A_FOLDER = re.compile(
     r'[<>:"/\\|?*]|^[.-]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))', re.IGNORECASE
 )
@@ -135,6 +136,9 @@ def _take_in(entry: HandIn, out: Path, copy: Path) -> HandIn:
     if entry.command in BUILT_IN:
         return msgspec.structs.replace(entry, bot=entry.command)
     try:
+        # One that leads nowhere would otherwise pass for a command line of the organiser's.
+        if os.path.islink(entry.command):  # noqa: PTH114 - Path's refuses a long command line
+            raise Failure("It is a link, which could lead to anybody's files. Hand in the files.")
         if is_file(entry.command) or is_folder(entry.command):
             entry = msgspec.structs.replace(entry, sources=(Path(entry.command).absolute(),))
             return _from_path(entry, out, copy)
@@ -149,8 +153,6 @@ def _take_in(entry: HandIn, out: Path, copy: Path) -> HandIn:
 
 def _from_path(entry: HandIn, out: Path, copy: Path) -> HandIn:
     [source] = entry.sources
-    if source.is_symlink():
-        raise Failure("It is a link, which could lead to anybody's files. Hand in the files.")
     folder = copy / "entry"
     output = copy / "built"
     output.mkdir(parents=True)
@@ -200,6 +202,8 @@ def _listing(source: Path, out: Path) -> list[Path]:
     for path in _walk(source):
         paths.append(path)
         size += path.lstat().st_size
+        if len(path.parts) - len(source.parts) > _MOST_DEPTH:
+            raise Failure(f"It has folders more than {_MOST_DEPTH} deep. Flatten them.")
         if size > _MOST_BYTES or len(paths) > _MOST_FILES:
             raise Failure(
                 f"It has more than {_MOST_BYTES // 2**30} GB or {_MOST_FILES:,} files. "

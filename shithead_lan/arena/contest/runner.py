@@ -122,7 +122,7 @@ class _Contest:
         hidden += [source for hand_in in self._entries.values() for source in hand_in.sources]
         if self._config.log:
             hidden.append(self._config.log)
-        sandbox = Sandbox(self._config.limits, hidden)
+        sandbox = Sandbox(self._config.limits, hidden, self._work)
         if abs(self._setup.seed) < _GUESSABLE_SEEDS and not self._setup.salt:
             self._warn("An entry could guess so short a --seed. For marks, leave --seed out.")
         return sandbox

@@ -39,6 +39,8 @@ from shithead_lan.text import listed, tidy
 
 NAME_CHARACTERS = 40
 DESCRIPTION_CHARACTERS = 200
+# With every power on every card, the lists of resolved rules hold under half as many words.
+_MOST_LISTED = 4000
 BASED_ON = "Based on {}, with changes."
 
 _Entries: TypeAlias = list[tuple[str, object]]
@@ -132,6 +134,11 @@ def amend(base: Rules, key: str, value: object) -> Rules:
 
 def check_rules(rules: Rules) -> None:
     """Refuse resolved rules from elsewhere unless a rules file could have given just these."""
+    lists = [rules.not_on_lower, rules.opening_suits]
+    for table in (rules.powers, rules.fits_on, rules.followed_by):
+        lists += [tuple(table), *table.values()]
+    if sum(map(len, lists)) > _MOST_LISTED:
+        raise BadRules("The rules are longer than any that a rules file can give.")
     given = asdict(rules)
     for key, value in asdict(resolve(given, {})).items():
         if _unordered(value) != _unordered(given[key]):

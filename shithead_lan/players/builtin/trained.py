@@ -128,7 +128,7 @@ class Expert(_Forgetful):
     name = "expert"
     memory = 8
     habit = 0
-    care = 0.15
+    care = 0.22
 
 
 class Master(_Trained):

@@ -21,6 +21,7 @@ from shithead_lan.errors import Failure
 from shithead_lan.players.external.command_line import PYTHONS
 from shithead_lan.players.external.limits import Limits
 from shithead_lan.players.external.program import COMPILERS, RUNNERS, Program
+from shithead_lan.players.external.syscall_filter import syscall_filter
 from shithead_lan.text import tidy
 
 _SYSTEM = ("usr", "bin", "sbin", "lib*", "nix/store", "sys/devices/system/cpu")
@@ -40,9 +41,10 @@ class Sandbox:
 
     Args:
         hidden: Files and folders that stay out of sight even if they lie in the system's folders.
+        work: A folder for the sandbox's own files, which lasts as long as it is used.
     """
 
-    def __init__(self, limits: Limits, hidden: Iterable[Path]) -> None:
+    def __init__(self, limits: Limits, hidden: Iterable[Path], work: Path) -> None:
         if sys.platform != "linux":
             raise Failure(
                 "Entries can be confined only on Linux. Hold the contest there with bubblewrap "
@@ -56,6 +58,7 @@ class Sandbox:
         self._shown = {*_system(), *_our_python()}
         for language in _LANGUAGES:
             self._shown.update(installation_of(language))
+        self._start = self._with_syscall_filter(work / "seccomp.bpf")
         self._try_it()
 
     def confine(self, program: Program, own: Sequence[Path]) -> Program:
@@ -71,6 +74,14 @@ class Sandbox:
             limits=self._limits,
         )
 
+    def _with_syscall_filter(self, file: Path) -> list[str]:
+        """The words that start bubblewrap. It takes the filter only as an open file."""
+        program = syscall_filter()
+        if program is None:
+            return [self._bwrap]
+        file.write_bytes(program)
+        return ["/bin/sh", "-c", 'exec "$@" 9<"$0"', str(file), self._bwrap, "--seccomp", "9"]
+
     def _try_it(self) -> None:
         command = [*self._command((), Path("/"), is_building=False), "true"]
         tried = subprocess.run(command, capture_output=True, env=self._environment())
@@ -82,7 +93,7 @@ class Sandbox:
             )
 
     def _command(self, own: Sequence[Path], folder: Path, is_building: bool) -> list[str]:
-        command = [self._bwrap, "--unshare-all", "--unshare-user", "--cap-drop", "ALL"]
+        command = [*self._start, "--unshare-all", "--unshare-user", "--cap-drop", "ALL"]
         command += ["--die-with-parent", "--new-session", "--proc", "/proc", "--dev", "/dev"]
         command += self._if_known("--disable-userns")
         for scratch in _SCRATCH:

@@ -123,9 +123,8 @@ class Membership:
 
     def needs_approval(self, key: str) -> bool:
         """Whether the host has yet to say yes to this key."""
-        if self.lobby is None or not self.screens_newcomers:
-            return False
-        return key not in self.listed and key not in self.lobby.players
+        # Not the lobby's `players`, to which two keys can add others by signing a result.
+        return self.screens_newcomers and key not in self.listed
 
     def attendance(self, key: str, now: float) -> Attendance:
         if self.has_left(key):

@@ -141,8 +141,12 @@ class LogState:
         )
 
     def would_forfeit(self, peer: int) -> bool:
-        """Whether a goodbye from this peer would now be a forfeit."""
-        return self.is_committed and peer not in self.shown
+        """Whether a goodbye from this peer would now be a forfeit.
+
+        Never in a void game: with everybody's forfeits, its cheat could sign any outcome alone.
+        """
+        is_undecided = self.due is not None and not self.void
+        return self.is_committed and is_undecided and peer not in self.shown
 
     def may_give_up(self, seat: int) -> bool:
         """Whether a seat may give up when its move is next due."""

@@ -17,7 +17,7 @@ class PlayerScore(msgspec.Struct):
         streak: Wins in a row or, below zero, losses in a row.
         unconfirmed: Games that no majority stands behind. They are in no other count.
         it_since: When the player last became "It", if they still are.
-        beaten: How often the player finished ahead of each opponent, by id.
+        beaten: How often the player finished ahead of each opponent that they met, by id.
     """
 
     name: str
@@ -84,16 +84,16 @@ class Scoreboard:
             return score.id in gone, -score.points, -score.first, score.last
 
         scores = sorted(self.players.values(), key=lambda s: (merit(s), s.name, s.id))
-        merits = [merit(score) for score in scores]
-        return [(merits.index(merit(score)), score) for score in scores]
+        places: dict[tuple[bool, int, int, int], int] = {}
+        for place, score in enumerate(scores):
+            places.setdefault(merit(score), place)
+        return [(places[merit(score)], score) for score in scores]
 
     def opponents(self, score: PlayerScore) -> list[tuple[PlayerScore, int, int]]:
         """Each opponent, and how often the player finished ahead and behind. Most met first."""
-        met = (
-            (other, score.beaten[other.id], other.beaten[score.id])
-            for other in self.players.values()
-        )
-        return sorted((row for row in met if row[1] or row[2]), key=lambda row: -row[1] - row[2])
+        met = (self.players[other] for other in score.beaten)
+        rows = [(other, score.beaten[other.id], other.beaten[score.id]) for other in met]
+        return sorted(rows, key=lambda row: -row[1] - row[2])
 
     def _score_of(self, player: Player) -> PlayerScore:
         score = self.players.get(player.id)
@@ -112,6 +112,7 @@ def _count_place(score: PlayerScore, place: int, beaten: list[PlayerScore]) -> N
     score.points += len(beaten)
     for other in beaten:
         score.beaten[other.id] += 1
+        other.beaten.setdefault(score.id, 0)
     if place == 0:
         score.first += 1
         score.streak = max(score.streak, 0) + 1

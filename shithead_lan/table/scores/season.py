@@ -5,6 +5,7 @@ to the same games, even if one of them also holds results that the others would 
 """
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterable
 
 from shithead_lan.table.scores import matches
@@ -28,7 +29,7 @@ class Season:
         self.lobby = lobby
         relevant = [g for g in held if g.signed is None or is_shared(g.signed.start, lobby)]
         signed = sorted((g for g in relevant if g.signed), key=lambda game: game.order)
-        self.shared = {game.fingerprint: game for game in signed[-RESULTS_A_TABLE:]}
+        self.shared = {game.fingerprint: game for game in _within_limit(signed, lobby)}
         self.digest = _digest(self.shared) if self.shared else None
 
         unsigned = [game for game in relevant if game.signed is None]
@@ -90,6 +91,24 @@ def is_shared(start: Start, lobby: Lobby) -> bool:
     if start.match and start.match == lobby.match and start.match.roster == keys:
         return True
     return start.evening == lobby.evening and lobby.heirs == keys
+
+
+def _within_limit(signed: list[ScoredGame], lobby: Lobby) -> list[ScoredGame]:
+    """At most RESULTS_A_TABLE of these results, in the same order.
+
+    Two keys can sign results without end. So each set of tonight's heirs keeps its own latest
+    games in turn, and a flood can push out only games that have the same heirs in them.
+    """
+    if len(signed) <= RESULTS_A_TABLE:
+        return signed
+    seen: Counter[frozenset[str]] = Counter()
+    turns = []
+    for age, game in enumerate(reversed(signed)):
+        heirs = frozenset(game.keys).intersection(lobby.heirs)
+        seen[heirs] += 1
+        turns.append((seen[heirs], age))
+    ages = sorted(age for _, age in sorted(turns)[:RESULTS_A_TABLE])
+    return [signed[-1 - age] for age in reversed(ages)]
 
 
 def _digest(fingerprints: Iterable[str]) -> str:

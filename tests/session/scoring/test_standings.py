@@ -5,6 +5,7 @@ import random
 import pytest
 
 from shithead_lan.session.scoring.standings import standings_of
+from shithead_lan.table.scores import season
 from shithead_lan.table.scores.season import Season
 from shithead_lan.table.wire.messages import Match
 from tests.support.results import EVENING, keys, line, lobby_of, signed_game, terms
@@ -141,3 +142,10 @@ def test_the_counts_agree_with_each_other_in_whatever_order_the_results_came(see
     assert [p.points for p in players] == sorted((p.points for p in players), reverse=True)
     assert all(p.points == sum(v.ahead for v in p.versus) for p in players)
     assert standings(dice.sample(games * 2, 24), match) == after
+
+
+def test_a_flood_of_results_by_two_keys_pushes_out_only_their_own(monkeypatch):
+    monkeypatch.setattr(season, "RESULTS_A_TABLE", 6)
+    real = night("Ann Bo Cy", "Bo Ann Cy")
+    flood = [signed_game(number, "Dee Eli") for number in range(3, 13)]
+    assert Season([*real, *flood], lobby_of(EVERYBODY)).games == (*real, *flood[-4:])

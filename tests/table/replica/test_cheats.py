@@ -155,7 +155,9 @@ def test_two_entries_that_split_the_table_void_the_game_and_the_cheat_takes_the_
             6, lambda _: [world.network.stall(a, b, 1) for a, b in [(first, last), (last, first)]]
         )
 
-    _, result = play(real_world, cheats.SignsTwice, prepare=keep_the_honest_apart)
+    world, result = play(real_world, cheats.SignsTwice, prepare=keep_the_honest_apart)
+    # With forfeits from the others as they go home, the cheat could sign any outcome alone.
+    assert not any(map(world.players[0].last_peer.state.would_forfeit, range(3)))
     assert (result.ending, result.ranking, result.it, result.cheated) == (
         "void",
         (),
