@@ -74,7 +74,7 @@ def _patches(y, row, ground):
 
 def _texts(y, row):
     x = 0
-    for text, style, _ in row:
+    for text, style, _ in filter(None, row):
         ink = f"fill:{_colours(style)[0]}" + (";font-weight:bold" if style.bold else "")
         for words in WORDS.finditer(text):
             place = f'x="{(x + words.start()) * CELL_WIDTH}" y="{y * CELL_HEIGHT + 14}"'

@@ -170,7 +170,7 @@ class _Comparison:
         if self._does.rival_picks_up - self._other_does.rival_picks_up > _SLIGHT:
             return
         kept = [each for each in self._held if RANK_OF[each] == RANK_OF[saved]]
-        if len(kept) > 1:
+        if len(kept) > len(instead):
             yield f"It keeps {listed(kept[:4])} together, to lay in one turn."
         alike = [each for each in self._held if RANK_OF[each] == RANK_OF[card]]
         if len(alike) > len(cards):

@@ -67,6 +67,7 @@ def with_game(
         rules=config.rules,
         seats=_seat_infos(table, config.start.peers, now),
         view=game.view(seat) if is_dealt else None,
+        given_up=game.state.given_up,
         autopilot=snapshot.autopilot or has_bot,
     )
 

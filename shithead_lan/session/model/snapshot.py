@@ -256,6 +256,7 @@ class Snapshot(msgspec.Struct, frozen=True, kw_only=True):
     must_throw: bool = False
     # The rank that the dealer has called. Whoever lays it first starts: see `jumps`.
     race_for: Rank | None = None
+    given_up: frozenset[int] = frozenset()  # seats whose players stayed at the table
     # What the person may lay out of turn just now, and need not.
     jumps: tuple[Move, ...] = ()
     always_jumps: bool = False

@@ -211,7 +211,9 @@ class LobbyHost:
         lobby = self._lobby
         is_willing = self._client.readiness.is_willing
         # A bot that took over when the first game failed to start has nobody to say "start".
-        is_left_to_a_bot = lobby.heirs and not (lobby.starts_at or self._client.me.attended)
+        has_taken_over = lobby.heirs[:1] != (self._client.key,)
+        waits_for_seats = lobby.starts_at and not has_taken_over
+        is_left_to_a_bot = lobby.heirs and not waits_for_seats and not self._client.me.attended
         if lobby.number == 0 and not is_left_to_a_bot:
             return 0 < (lobby.starts_at or 0) <= seating.seat_count(lobby.members)
         if lobby.last_game:

@@ -24,11 +24,6 @@ def only_bots_are_left(snapshot: Snapshot) -> bool:
     return bool(people) and people <= {*view.out, *view.departed}
 
 
-def has_given_up(snapshot: Snapshot, seat: int) -> bool:
-    """Of a seat that has departed from the game: whether its player stayed at the table."""
-    return seat < len(snapshot.seats) and snapshot.seats[seat].presence != "gone"
-
-
 def is_paused(snapshot: Snapshot) -> bool:
     return snapshot.hold is not None and snapshot.hold.kind == "pause"
 

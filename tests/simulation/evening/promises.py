@@ -111,7 +111,8 @@ class Promises:
         for game in other.table.season.games:
             if player.key in game.keys and game.result.id not in held:
                 self._amiss((player.name, game.result.id), "a player lacks the result of her game")
-        own = [game for game in player.table.season.games if player.key in game.keys]
+        # Her latest game may be one with a newcomer, while apart, which this table does not count.
+        own = [g for g in player.folder.scores.counted_at(TABLE) if player.key in g.keys]
         if own and own[-1].result.it is not None:
             loser = own[-1].result.players[own[-1].result.it].id
             peers = [peer for peer in own[-1].signed.start.peers if peer.key == player.key]
@@ -192,7 +193,8 @@ class Promises:
         snapshot = computer.snapshot
         table = computer.table
         words = (snapshot.waiting, snapshot.legal, snapshot.hold, snapshot.cut_off, snapshot.status)
-        if any(words) or snapshot.must_throw or snapshot.connection != "online":
+        is_asked = snapshot.must_throw or snapshot.race_for
+        if any(words) or is_asked or snapshot.connection != "online":
             return
         if table.phase is GamePhase.BETWEEN:
             mine = [seat for seat in snapshot.lobby if seat.mine and not seat.bot]

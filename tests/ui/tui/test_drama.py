@@ -11,6 +11,7 @@ from shithead_lan.session.model.snapshot import Said
 from shithead_lan.store.rules_files import load_rules, preset
 from shithead_lan.ui.tui.theme import FELT
 from tests.support.felt import Film, before_and_after
+from tests.support.sample_snapshots import ended, moved
 from tests.support.snapshots import OpenTable, seat
 
 
@@ -151,6 +152,20 @@ def test_what_somebody_says_shows_at_their_seat_at_once_and_for_a_while():
     assert film.text.splitlines()[4].index("Nice one!") > 40
     film.wait(5)
     assert "Nice one!" not in film.text.splitlines()[4]
+
+
+def test_a_new_game_keeps_the_chat_since_the_last_one_and_none_of_its_moves():
+    over = ended(PLAY[0])
+    chat = replace(over, news=(Said("Bo", "again?"),))
+    film = Film(moved(WAITING, 1), over, pace=0)
+    film.receive(chat, replace(PLAY[0], game=2))
+    assert [told.text for told in film.state.log] == ["<Bo> again?"]
+
+
+def test_a_seat_that_gave_up_is_not_said_to_have_left():
+    view = replace(WAITING.view, departed=(1, 2))
+    text = Film(replace(WAITING, view=view, given_up=frozenset({1}))).text
+    assert text.splitlines()[5].split() == ["gave", "up", "left", "the", "game"]
 
 
 @pytest.mark.parametrize(("rules", "mark"), [("classic", "[shithead]"), ("it", "[It]")])

@@ -12,7 +12,6 @@ from shithead_lan.session.model.standings import (
     PlayerStanding,
 )
 from shithead_lan.text import counted, listed
-from shithead_lan.ui.common.situation import has_given_up
 from shithead_lan.ui.common.wording.narrator import Narrator, StyledText
 from shithead_lan.ui.common.wording.status_text import POINTS, ordinal
 
@@ -95,7 +94,7 @@ def fate(snapshot: Snapshot, result: Result, seat: int) -> str:
         return "cut off"
     if seat not in result.departed:
         return ""
-    return "gave up" if has_given_up(snapshot, seat) else "left"
+    return "gave up" if seat in snapshot.given_up else "left"
 
 
 def highlight_lines(
@@ -111,8 +110,8 @@ def _highlight(narrator: Narrator, highlight: Highlight) -> str:
     count = highlight.count
     cards = counted(count, "card")
     deeds = {
-        "blind_finish": f"got out just in time, flipping {narrator.cards(highlight.cards)} blind",
-        "comeback": f"had {cards} to get rid of at one point, and still got out",
+        "blind_finish": f"went out by flipping {narrator.cards(highlight.cards)} blind",
+        "comeback": f"once had {cards} in hand and on the table, and still got out",
         "so_close": f"got down to {cards}, and still lost",
         "biggest_pick_up": f"took the biggest pile: {cards}",
         "biggest_burn": f"made the biggest burn: {cards}",

@@ -53,7 +53,7 @@ def _story(replay: Replay, review: Review, me: int | None) -> str:
     if review.result:
         return f"{who} never got into real trouble."
     if high.chance >= min(start + _SWING, 1 - _SWING):
-        return f"{who} had it in hand at move {high.number}, and it slipped away."
+        return f"{who} looked safe at move {high.number}, and it slipped away."
     return f"{who} never really got going."
 
 

@@ -6,7 +6,6 @@ from shithead_lan.game.rules.describe import loser_title
 from shithead_lan.game.view import View
 from shithead_lan.session.model.snapshot import Snapshot
 from shithead_lan.text import counted
-from shithead_lan.ui.common.situation import has_given_up
 from shithead_lan.ui.common.wording.narrator import Narrator
 from shithead_lan.ui.common.wording.status_text import bot_mark, ordinal, seconds_until
 
@@ -33,7 +32,7 @@ def seat_line(snapshot: Snapshot, view: View, seat: int, narrator: Narrator) -> 
     if seat in view.out:
         return f"{who}: out, {ordinal(view.out.index(seat))}"
     if seat in view.departed:
-        return f"{who}: {'gave up' if has_given_up(snapshot, seat) else 'left the game'}"
+        return f"{who}: {'gave up' if seat in snapshot.given_up else 'left the game'}"
     facts = [f"{cards.hand_count} in hand"]
     if cards.face_up:
         facts.append(f"face up {narrator.cards(cards.face_up)}")

@@ -48,6 +48,7 @@ class ViewState:
         # Notices from before there was a table. A quick deal would sweep them out of the log.
         self.warnings: list[StyledText] = []
         self._answered: Snapshot | None = None
+        self._last_line_of_game: StyledText | None = None
         self._lingers = False
 
     @property
@@ -118,6 +119,8 @@ class ViewState:
             self.swap = None
             self.remark = None
             self.warnings = [] if self.snapshot.game else self.warnings
+        if was_over and not is_over:
+            self._forget_the_last_game()
         if self.snapshot.stage == "searching":
             self.warnings += notices(snapshot)
         ends = self._lingers or self.snapshot.stage in ("dealing", "playing")
@@ -138,6 +141,13 @@ class ViewState:
                 self.log.extend(Narrator.of(snapshot).tell(events))
             elif not isinstance(news, Said):
                 self._note(snapshot, news)
+        if is_over and not was_over:
+            self._last_line_of_game = self.log[-1] if self.log else None
+
+    def _forget_the_last_game(self) -> None:
+        """Its moves would pass for the new game's. What has been said since stays."""
+        while any(told is self._last_line_of_game for told in self.log):
+            self.log.popleft()
 
     def _note(self, snapshot: Snapshot, news: SessionEvent) -> None:
         told = [*tell_news(snapshot, news)]

@@ -2,7 +2,7 @@
 
 from shithead_lan.game.moves import HighOrLow, Move, PickUp
 from shithead_lan.ui.common.prompts import Prompt, jump_prompt, prompt_for
-from shithead_lan.ui.common.situation import is_paused
+from shithead_lan.ui.common.situation import is_paused, only_bots_are_left
 from shithead_lan.ui.common.wording.narrator import Narrator, StyledText
 from shithead_lan.ui.common.wording.status_text import seconds_until
 from shithead_lan.ui.tui.canvas import Box, Canvas, Span
@@ -67,6 +67,8 @@ def remark(state: ViewState) -> StyledText:
         return StyledText("Nobody can move until the pause is over.", "quiet")
     if state.swap:
         return StyledText(_swap_advice(narrator, state.swap) if snapshot.legal else _PREPARED)
+    if only_bots_are_left(snapshot):
+        return StyledText("Only bots are left in. Enter skips to the result.", "quiet")
     if state.pacer.behind:
         return StyledText("Space skips ahead.", "quiet")
     if any(isinstance(move, HighOrLow) for move in snapshot.legal):

@@ -221,6 +221,8 @@ def _standing(felt: Felt, seat: int) -> Span | None:
     palette = felt.canvas.palette
     info = felt.snapshot.seats[seat]
     gone = standing(felt.view, seat)
+    if seat in felt.snapshot.given_up:
+        gone = "gave up"
     if gone:
         return gone, palette.tones["good" if seat in felt.view.out else "quiet"]
     if info.held_until:

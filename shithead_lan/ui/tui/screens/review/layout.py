@@ -149,7 +149,7 @@ def _rest_of_table(canvas: Canvas, replay: Replay, view: View) -> list[Span]:
     count = len(view.seats)
     seats = [(view.seat + step * view.direction) % count for step in range(1, count)]
     held = {n: s.hand_count + len(s.face_up) + s.face_down_count for n, s in enumerate(view.seats)}
-    others = [f"{replay.players[seat]} has {held[seat]}" for seat in seats if held[seat]]
+    others = [f"{replay.players[seat]} has {held[seat]} in all" for seat in seats if held[seat]]
     pile = f"pile {len(view.pile)} "
     rest = " · ".join([f"stock {view.stock_count}", *others])
     return [(pile, canvas.palette.strong), (f"· {rest} ", canvas.palette.tones["quiet"])]

@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from shithead_lan.game.moves import Blind, Call, Chance, HighOrLow, Jump, Nominate, PickUp, Play
 from shithead_lan.session.model.commands import Command
 from shithead_lan.ui.common.actions import ACTIONS
-from shithead_lan.ui.common.situation import only_bots_are_left
+from shithead_lan.ui.common.situation import in_game, only_bots_are_left
 from shithead_lan.ui.tui.base.canvas_view import CanvasView
 from shithead_lan.ui.tui.base.dialogs import ChoiceDialog
 from shithead_lan.ui.tui.base.menu import Row
@@ -133,7 +133,7 @@ class GamePane(CanvasView, can_focus=True):
             case "jump":
                 return bool(snapshot.jumps)
             case "step":
-                return move != PickUp() and Jump not in kinds
+                return in_game(snapshot) and move != PickUp() and Jump not in kinds
             case "more":
                 can_vary = snapshot.rules.pick_up_takes_several or not isinstance(move, PickUp)
                 return len(selection.choices(snapshot)) > 1 and can_vary and move != PickUp()
