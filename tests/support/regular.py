@@ -8,7 +8,7 @@ import sys
 
 import trio
 
-from shithead_lan.session.config import HostMode, SessionConfig
+from shithead_lan.cli.session_config import NetworkOptions, SeatOptions, to_host_again
 from shithead_lan.session.runner import run_session
 from shithead_lan.store.known_tables import KnownTable
 from shithead_lan.store.rules_files import load_rules
@@ -25,8 +25,9 @@ def show(snapshot):
 async def main(name):
     settings = Settings("Thursday", load_rules("classic"), grace_ms=90_000, turn_ms=None)
     known = KnownTable(first_lobby("ab" * 16, "cd" * 32, settings), 0, "otter", (), None, 0)
+    config = to_host_again(SeatOptions(name), known, NetworkOptions(None))
     _keep_open, commands = trio.open_memory_channel(0)
-    await run_session(SessionConfig(HostMode(settings, known=known), name), show, commands)
+    await run_session(config, show, commands)
 
 
 if __name__ == "__main__":
