@@ -168,14 +168,14 @@ class _Game:
             move = self._ask(seat, referee.legal(position))
             if move is None:
                 continue
-            takes_jumps = self._players[seat].takes_jumps
-            self._events += referee.act(
-                position,
-                seat,
-                move,
-                offer_throw_in=takes_jumps,
-                record=self._moves,  # type: ignore[arg-type]
-            )
+            if referee.rules.throw_in and self._players[seat].takes_jumps:
+                made: list[Move] = []
+                self._events += referee.act(position, seat, move, offer_throw_in=True, record=made)
+                self._moves += made
+            else:
+                # This is all that `act` would do here, and nearly every move comes this way.
+                self._events += referee.apply(position, move)
+                self._moves.append(move)
 
     def _offer_jumps(self) -> bool:
         """Ask each seat that could jump in. True once a jump or a fault changes the position."""
