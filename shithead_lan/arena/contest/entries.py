@@ -219,11 +219,11 @@ def _walk(source: Path) -> Iterator[Path]:
         path = waiting.pop()
         yield path
         if path.is_dir() and not path.is_symlink():
-            waiting += sorted(
+            waiting += [
                 child
-                for child in path.iterdir()
+                for child in sorted(path.iterdir(), key=lambda child: child.name)
                 if child.name not in CLUTTER and not child.name.startswith("._")
-            )
+            ]
 
 
 def _copy(source: Path, target: Path) -> None:

@@ -98,16 +98,14 @@ def name_of(bot: str) -> str:
 def children(folder: Path) -> list[Path]:
     """What a folder holds, but for hidden files and clutter."""
     try:
-        return sorted(
-            child
-            for child in folder.iterdir()
-            if not child.name.startswith(".") and child.name not in CLUTTER
-        )
+        # By name, since paths sort without regard to case on Windows alone.
+        inside = sorted(folder.iterdir(), key=lambda child: child.name)
     except OSError as error:
         raise Failure(
             f"Cannot read the folder {quoted(folder.name, 200)}: {error.strerror}. "
             "Check its permissions."
         ) from None
+    return [child for child in inside if child.name[0] != "." and child.name not in CLUTTER]
 
 
 def has_main_file(folder: Path) -> bool:
