@@ -92,7 +92,9 @@ def check_full_screen(machine, scratch):
         return lambda person: words.replace(" ", "") in "".join(person.text.split())
 
     with closing(Terminal(scratch / "alone", [*machine.command, "play"])) as person:
-        wait([person], shows("face up"))
+        wait([person], shows("Start when you are ready"))
+        person.type("s")
+        wait([person], shows("to lie face up"))
         person.type("\x03\x03")
         wait([person], shows("Stopped in mid-game"))
         wait([person], lambda _: person.process.poll() is not None)
