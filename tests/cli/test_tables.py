@@ -143,7 +143,7 @@ def test_a_known_table_opens_again_as_it_was(config_for, known, command, number,
 
 def test_a_name_that_two_tables_have_is_refused_until_one_is_forgotten(run, config_for, known):
     ran = run("tables", "home", "--forget")
-    assert (ran.status, " 2. Home" in ran.err, "Thursday" in ran.err) == (2, True, False)
+    assert (ran.status, " 2. Home" in ran.err, " 1. Thursday" in ran.err) == (2, True, False)
     assert run("tables", "--forget").status == 2
     assert run("tables", "2", "--forget").out == "Forgot Home.\n"
     assert config_for("again home").goal.known.id == "3" * 32

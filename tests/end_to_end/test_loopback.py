@@ -145,7 +145,8 @@ def test_a_mute_bot_and_rules_that_never_end_hold_up_no_chat(computers, tmp_path
 
 def test_a_game_is_resumed_while_a_solo_game_runs_from_the_same_folder(computers):
     ann = computers.host("Ann", "--players", 2, "--games", 1, *SHORT_GAMES).allow()
-    bo = computers.join("Bo", ann)
+    bo = computers.join("Bo", ann).allow(1)
+    bo.expect("turn", number=2)  # During the swap, Ann could still change what Bo sees.
     turn = bo.held_turn()
     bo.kill()
     computers.start("Bo", "play").held_turn()
