@@ -133,9 +133,7 @@ class Terminal:
 
     async def next_decision(self):
         """Waits for the bottom line to offer a move or a rematch, and returns its key."""
-        await self.until(
-            lambda: self.lines[-1].startswith((" Enter", " r next game")) and not self._in_lobby()
-        )
+        await self.until(lambda: self._offers_a_move() or self._offers_a_rematch())
         return self.lines[-1].split()[0]
 
     async def show(self, session, snapshot):
@@ -168,8 +166,12 @@ class Terminal:
             task.cancel()
         await asyncio.sleep(0)
 
-    def _in_lobby(self):
-        return self.screen.state.snapshot.stage == "lobby"
+    def _offers_a_move(self):
+        return self.lines[-1].startswith(" Enter") and self.screen.state.snapshot.stage != "lobby"
+
+    def _offers_a_rematch(self):
+        # The bottom line can be a frame ahead of the page above it.
+        return self.lines[-1].startswith(" r next game") and "This game" in self.text
 
     def _trio_is_idle(self):
         with contextlib.suppress(trio.RunFinishedError, trio.Cancelled):
