@@ -103,9 +103,7 @@ def known(home):
     """Three tables, of which the latest is private and the other two share a name."""
     sample = json.loads((SAMPLES / "table-known-v1.jsonl").read_text())
     (home / "known-tables").mkdir(parents=True)
-    for number, (name, code) in enumerate(
-        [("Thursday", "plum"), ("Home", None), ("Home", None)], 1
-    ):
+    for number, (name, code) in enumerate([("Cellar", "plum"), ("Home", None), ("Home", None)], 1):
         sample["lobby"]["table"] = str(number) * 32
         sample["lobby"]["settings"]["name"] = name
         sample |= {"code": code, "time": int(time.time()) - (number - 1) * 7 * 24 * 3600}
@@ -115,7 +113,7 @@ def known(home):
 def test_known_tables_are_listed_without_their_codes(run, known):
     listed = run("tables").out.splitlines()
     assert [line.split(" (")[0] for line in listed[:6:2]] == [
-        " 1. Thursday",
+        " 1. Cellar",
         " 2. Home",
         " 3. Home",
     ]
@@ -130,7 +128,7 @@ def test_known_tables_are_listed_without_their_codes(run, known):
     ("command", "number", "code"),
     [
         ("again", 1, "plum"),
-        ("again thurs --code pear", 1, "pear"),
+        ("again cell --code pear", 1, "pear"),
         ("again 3", 3, None),
         ("again " + "2" * 32, 2, None),
     ],
@@ -143,7 +141,7 @@ def test_a_known_table_opens_again_as_it_was(config_for, known, command, number,
 
 def test_a_name_that_two_tables_have_is_refused_until_one_is_forgotten(run, config_for, known):
     ran = run("tables", "home", "--forget")
-    assert (ran.status, " 2. Home" in ran.err, " 1. Thursday" in ran.err) == (2, True, False)
+    assert (ran.status, " 2. Home" in ran.err, "Cellar" in ran.err) == (2, True, False)
     assert run("tables", "--forget").status == 2
     assert run("tables", "2", "--forget").out == "Forgot Home.\n"
     assert config_for("again home").goal.known.id == "3" * 32
